@@ -17,7 +17,7 @@ _DOWNLOAD = Download(
 
 def ensure_spacy_pipeline(name: str, report: Report) -> None:
     """After this, `spacy.load(name)` works in this process. Only en_core_web_sm is ever downloaded."""
-    if Path(name).exists() or any(importlib.metadata.distributions(name=name)):
+    if name and (Path(name).exists() or any(importlib.metadata.distributions(name=name))):
         return
     if name != _STOCK:
         raise OpineryError(
