@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: help install demo test lint constraints
+
+help:
+	@echo "make demo         stream the sample through Kafka and Redis, and print the rankings"
+	@echo "make test         run the tests (ARGS='-k name' goes to pytest)"
+	@echo "make lint         check style, types and imports"
+	@echo "make install      only set up .venv"
+	@echo "make constraints  pin new dependencies (ARGS=--upgrade moves every pin)"
+
+install: $(INSTALLED)
+
+demo: $(INSTALLED)
+	@$(BIN)/opinery demo $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+constraints: | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --quiet \
+		--no-annotate --custom-compile-command "make constraints" --output-file constraints.txt $(ARGS)
+
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Opinery and its dependencies into .venv" >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "Opinery needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1)." \
+			"Name a newer one: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
