@@ -1,0 +1,1 @@
+"""Model folders: their format, the shipped ones, and fitting."""

@@ -1,0 +1,1 @@
+"""What comments say of a photograph (PO) and of its subject (GS)."""

@@ -1,0 +1,50 @@
+"""What a method must supply for comments."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, Protocol, TypeAlias
+
+import msgspec
+
+from opinery.arrays import Ints
+from opinery.events import Comment
+
+MILLION = 1_000_000  # sums are kept in millionths, so that their order can't change them
+Axis: TypeAlias = Literal["po", "gs"]
+
+
+class Evidence(msgspec.Struct, gc=False):
+    """A word that scored. The span indexes the text as it was sent."""
+
+    word: str
+    target: str | None  # the photo feature that it refers to
+    axis: Axis
+    weight: float  # as added to the axis, after negation
+    negated: bool
+    start: int
+    end: int
+
+
+class Opinions(Protocol):
+    """What a batch of comments holds."""
+
+    @property
+    def skipped(self) -> list[str | None]:
+        """For each text, why it does not count, if it doesn't."""
+
+    @property
+    def sums(self) -> Ints:
+        """A row for each text, in millionths: PO, GS, then whatever `quality` needs. Zero if skipped."""
+
+    def evidence(self) -> list[list[Evidence]]:
+        """For each text, the words that its PO and GS are the sums of."""
+
+
+class CommentRules(Protocol):
+    def read(self, texts: Sequence[str]) -> Opinions:
+        """A text's sums are the same alone and in any batch."""
+
+    def quality(self, comments: int, sums: Sequence[int]) -> float:
+        """A photo's quality, from how many comments count and the total of their sums."""
+
+    def fit(self, batches: Iterable[Sequence[Comment]]) -> dict[str, bytes]:
+        """The model files that are learned from comments. Owners' and repeat comments are already gone."""

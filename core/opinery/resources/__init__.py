@@ -1,0 +1,1 @@
+"""What products use up: triples, the link graph, MRE, and product rankings."""

@@ -1,0 +1,96 @@
+"""Turns a batch of texts into untagged `Tokens`, splitting each distinct run of characters only once."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from opinery.arrays import Bools, GrowingArray, Ints, after, before, ranges
+from opinery.text.splitter import Splitter
+from opinery.text.tags import Tag
+from opinery.text.tokens import Tokens
+from opinery.text.vocabulary import Vocabulary
+
+MAX_REMEMBERED = 1_000_000  # tokens and strings; past it the memory starts afresh
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the last space
+_FULL_STOP = re.compile(r"[.!?…。]+")
+_CLOSER = re.compile(r"[)\]\"'”»]+")
+_INSIDE, _STOP, _TRAILING = range(3)
+
+
+class Tokenizer:
+    def __init__(self) -> None:
+        self._forget()
+
+    def __call__(self, texts: Sequence[str]) -> Tokens:
+        if len(self._pieces) + len(self._vocabulary) > MAX_REMEMBERED:
+            self._forget()
+        joined = "\n".join(texts)
+        run_ids = self._run_ids(joined.split())
+        first_piece, piece_count = self._runs.values.take(run_ids, axis=0).T
+        form, word, start, end = self._pieces.values.take(ranges(first_piece, piece_count), axis=0).T
+
+        codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+        visible = ~_IS_SPACE.take(codes, mode="clip")
+        run_start = np.repeat(np.flatnonzero(visible & ~before(visible)), piece_count)
+        start, end = start + run_start, end + run_start
+        text_start = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        text = np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(start, text_start)))
+
+        opens = self._opens_sentence(word, start, end, line_breaks=np.flatnonzero(codes == ord("\n")))
+        # Each opening token is doubled, and its first copy becomes the boundary.
+        source = np.append(np.repeat(np.arange(len(word)), 1 + opens), len(word))
+        is_word = source != after(source)
+        is_word[-1] = False
+
+        def spread(values: Ints) -> Ints:
+            column: Ints = np.append(values, values[-1:] if len(values) else 0)
+            return column.astype(np.intp, copy=False)[source]
+
+        words = spread(word) * is_word
+        return Tokens(
+            self._vocabulary,
+            len(texts),
+            form=spread(form) * is_word,
+            word=words,
+            lemma=words,
+            tag=is_word * np.uint8(Tag.OTHER),
+            text=spread(text),
+            start=spread(start - text_start[text]),
+            end=spread(end - text_start[text]),
+        )
+
+    def _forget(self) -> None:
+        self._splitter = Splitter()
+        self._vocabulary = Vocabulary()
+        self._run_names = Vocabulary()
+        self._runs = GrowingArray(np.intp, (2,))  # first piece, number of pieces
+        self._pieces = GrowingArray(np.int32, (4,))  # form, word, start, end
+
+    def _run_ids(self, runs: list[str]) -> Ints:
+        ids = self._run_names.ids(runs)
+        vocabulary = self._vocabulary
+        new_runs: list[tuple[int, int]] = []
+        new_pieces: list[tuple[int, int, int, int]] = []
+        for run in self._run_names.strings[len(self._runs) :]:
+            tokens = self._splitter.split(run)
+            new_runs.append((len(self._pieces) + len(new_pieces), len(tokens)))
+            new_pieces += [
+                (vocabulary[form], vocabulary[word], start, end) for form, word, start, end in tokens
+            ]
+        self._runs.extend(new_runs)
+        self._pieces.extend(new_pieces)
+        return ids
+
+    def _opens_sentence(self, word: Ints, start: Ints, end: Ints, line_breaks: Ints) -> Bools:
+        role = self._vocabulary.derive(_role_in_sentence, np.uint8, word)
+        trailing = (role == _TRAILING) & (start == before(end))  # the quote in: "Great!" she said
+        closes = (role == _STOP) | (trailing & before(role == _STOP))
+        opens: Bools = before(closes) & ~closes
+        first_on_line = np.searchsorted(start, np.append(line_breaks, 0))
+        opens[first_on_line[first_on_line < len(word)]] = True
+        return opens
+
+
+def _role_in_sentence(word: str) -> int:
+    return _STOP if _FULL_STOP.fullmatch(word) else _TRAILING if _CLOSER.fullmatch(word) else _INSIDE

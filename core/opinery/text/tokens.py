@@ -1,0 +1,86 @@
+"""A batch of texts as flat arrays, with one entry a token."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from opinery.arrays import Bools, Ints, after
+from opinery.text.tags import Tag
+from opinery.text.vocabulary import Vocabulary
+
+
+@dataclass
+class Tokens:
+    """A boundary token (the empty word) opens each sentence, and one more closes the batch.
+
+    So every word has a neighbour on both sides, and a pattern that checks each token that it passes
+    can't leave its sentence. Until a tagger has run, words have `Tag.OTHER` and are their own lemmas.
+    """
+
+    vocabulary: Vocabulary
+    text_count: int
+    form: Ints  # as written
+    word: Ints  # lower-cased, with plain apostrophes and contractions spelt out ("n't" is "not")
+    lemma: Ints
+    tag: Ints
+    text: Ints  # which of the batch's texts
+    start: Ints  # the span, in characters of that text
+    end: Ints
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    @cached_property
+    def boundary(self) -> Bools:
+        is_boundary: Bools = self.word == 0
+        return is_boundary
+
+    @cached_property
+    def sentence(self) -> Ints:
+        """The number of each token's sentence in the batch."""
+        return np.cumsum(self.boundary) - 1
+
+    def word_in(self, words: frozenset[str]) -> Bools:
+        return self.vocabulary.among(words, self.word)
+
+    def lemma_in(self, lemmas: frozenset[str]) -> Bools:
+        return self.vocabulary.among(lemmas, self.lemma)
+
+    def tag_in(self, tags: frozenset[Tag]) -> Bools:
+        return _tag_table(tags).take(self.tag)
+
+    def previous(self, wanted: Bools, places: Ints) -> Ints:
+        """For each place, the nearest earlier token that is wanted or a boundary."""
+        stops = np.flatnonzero(wanted | self.boundary)
+        return stops[np.maximum(np.searchsorted(stops, places) - 1, 0)]
+
+    def following(self, wanted: Bools, places: Ints) -> Ints:
+        """For each place, the nearest later token that is wanted or a boundary."""
+        stops = np.flatnonzero(wanted | self.boundary)
+        return stops.take(np.searchsorted(stops, places, side="right"), mode="clip")
+
+    def phrase_starts(self, phrase: Sequence[frozenset[str]]) -> Ints:
+        """Where a word of the first set is followed by one of the second, and so on."""
+        starts: Ints = np.flatnonzero(self.word_in(phrase[0]))
+        for distance, words in enumerate(phrase[1:], 1):
+            starts = starts[self.vocabulary.among(words, self.word[starts + distance])]
+        return starts
+
+    def count_in_sentence(self, wanted: Bools) -> Ints:
+        """For each token, how many tokens of its sentence are wanted."""
+        return np.bincount(self.sentence[wanted], minlength=self.sentence[-1] + 1)[self.sentence]
+
+    def select(self, keep: Bools) -> "Tokens":
+        """The batch with only the kept words. Sentences that are left empty go."""
+        places = np.flatnonzero(keep | self.boundary)
+        boundary = self.boundary[places]
+        places = places[~(boundary & after(boundary))]
+        columns = self.form, self.word, self.lemma, self.tag, self.text, self.start, self.end
+        return Tokens(self.vocabulary, self.text_count, *(column[places] for column in columns))
+
+
+@cache
+def _tag_table(tags: frozenset[Tag]) -> Bools:
+    return np.array([tag in tags for tag in Tag])
