@@ -1,0 +1,23 @@
+"""Kleinberg's HITS, with verbs as hubs and noun terms as authorities."""
+
+import numpy as np
+
+from opinery.arrays import Floats
+from opinery.resources.graph import LinkGraph
+
+_TOLERANCE = 1e-10
+_MOST_STEPS = 1000
+
+
+def hub_scores(graph: LinkGraph) -> dict[str, float]:
+    """Each verb's score, scaled so that the best is 1. A link counts once, however often it occurs."""
+    if not graph.verbs:
+        return {}
+    hubs: Floats = np.ones(len(graph.verbs))
+    for _ in range(_MOST_STEPS):
+        authorities = graph.sum_by_noun(hubs[graph.verb])
+        sums = graph.sum_by_verb(authorities[graph.noun])
+        earlier, hubs = hubs, sums / sums.max()
+        if np.abs(hubs - earlier).max() < _TOLERANCE:
+            break
+    return dict(zip(graph.verbs, hubs.tolist(), strict=True))

@@ -1,0 +1,72 @@
+"""Zhang and Liu's method (2011), as printed. docs/paper-resources.md lists what the paper leaves open."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from opinery.arrays import Ints, split_by
+from opinery.errors import OpineryError
+from opinery.events import Review
+from opinery.model.folder import Model, numbers_file
+from opinery.resources.graph import LinkGraph, link_name
+from opinery.resources.hits import hub_scores
+from opinery.resources.mre import mre
+from opinery.resources.rules import Findings, Solution, Usage
+from opinery.resources.triples import find_triples, quantified_sentences
+from opinery.text.reader import Reader
+from opinery.text.vocabulary import Vocabulary
+
+SEEDS_FILE = "seeds.txt"
+VERBS_FILE = "verbs.tsv"
+
+
+class PaperReviewRules:
+    def __init__(self, model: Model, reader: Reader) -> None:
+        self._reader = reader
+        self._seeds = model.terms(SEEDS_FILE)
+        self._verb_scores = model.numbers(VERBS_FILE)
+        for verb, score in self._verb_scores.items():
+            if not 0 <= score <= 1:
+                raise OpineryError(f"the score of {verb!r} in the model's {VERBS_FILE} must be from 0 to 1")
+
+    def read(self, texts: Sequence[str]) -> list[Findings]:
+        tokens = self._reader.tag(quantified_sentences(self._reader.tokenize(texts)))
+        verb, quantifier, noun_end = find_triples(tokens)
+        usages = map(
+            Usage,
+            _phrases(tokens.vocabulary, tokens.lemma, quantifier.end, noun_end),
+            quantifier.polarities(),
+            tokens.vocabulary.spell(tokens.lemma[verb]),
+            _phrases(tokens.vocabulary, tokens.word, quantifier.start, quantifier.end),
+            tokens.start[verb].tolist(),
+            tokens.end[noun_end - 1].tolist(),
+        )
+        return [
+            Findings([link_name(usage.verb, usage.resource) for usage in found], found)
+            for found in split_by(tokens.text[verb], list(usages), len(texts))
+        ]
+
+    def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
+        """Stage 2. It ignores `previous`: MRE drifts from its start, so a warm start would erase stage 1."""
+        return mre(LinkGraph.from_counts(links), self._verb_scores)
+
+    def fit(self, batches: Iterable[Sequence[Review]]) -> dict[str, bytes]:
+        """Stage 1: HITS on the links of the seeds, over all domains."""
+        links = Counter(
+            link_name(usage.verb, usage.resource)
+            for batch in batches
+            for findings in self.read([review.text for review in batch])
+            for usage in findings.usages
+            if usage.resource in self._seeds
+        )
+        if not links:
+            raise OpineryError(
+                'no review has a verb, a quantifier and a seed, as in "uses a lot of water": '
+                f"give more reviews, or add your resources to the model's {SEEDS_FILE}"
+            )
+        best_first = sorted(hub_scores(LinkGraph.from_counts(links)).items(), key=lambda row: -row[1])
+        return {VERBS_FILE: numbers_file("Verbs, with their HITS hub scores over the seeds.", best_first)}
+
+
+def _phrases(vocabulary: Vocabulary, ids: Ints, starts: Ints, ends: Ints) -> Iterator[str]:
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        yield " ".join(vocabulary.spell(ids[start:end]))
