@@ -1,0 +1,66 @@
+"""Kisilevich, Rohrdantz, Maidel and Keim (2013), as printed."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from opinery.arrays import Ints
+from opinery.events import Comment
+from opinery.model.folder import Model
+from opinery.photos import features
+from opinery.photos.counts import WordCounts
+from opinery.photos.lexicon import orientations
+from opinery.photos.opinions import ScoredWords
+from opinery.photos.patterns import NEGATIONS, is_negated, referents
+from opinery.photos.rules import Opinions
+from opinery.photos.screen import screen
+from opinery.photos.weights import WEIGHTS_FILE, Weights, weights_file
+from opinery.rows import MILLION
+from opinery.text.reader import Reader
+from opinery.text.tags import ADJECTIVES, NOUNS
+from opinery.text.tokens import Tokens
+from opinery.text.vocabulary import WordTable
+
+
+class PaperCommentRules:
+    def __init__(self, model: Model, reader: Reader) -> None:
+        self._reader = reader
+        signs = orientations(model) | dict.fromkeys(NEGATIONS, 0)
+        self._signs = WordTable(signs, np.int8)
+        self._listed = frozenset(signs)
+        self._weights = Weights(model)
+        self._features = model.terms(features.FEATURES_FILE)
+
+    def read(self, texts: Sequence[str]) -> Opinions:
+        tokens, skipped = screen(texts, self._reader.tokenize)
+        tokens = self._reader.tag(tokens)
+        signs = self._orientation(tokens)
+        places = np.flatnonzero(signs)
+        adjective_weights = self._weights.of(tokens.vocabulary, tokens.word[places])
+        strengths = np.where(tokens.tag_in(ADJECTIVES)[places], adjective_weights, MILLION)
+        negated = is_negated(tokens, places)
+        weights = strengths * np.where(negated, -signs[places], signs[places])
+        targets = referents(tokens, features.is_feature(tokens, self._features), places)
+        on_photo = (targets > 0) | features.implies_feature(tokens)[places]
+        return ScoredWords(tokens, skipped, places, weights, on_photo, targets, negated)
+
+    def quality(self, comments: int, sums: Sequence[int]) -> float:
+        return sums[0] / MILLION
+
+    def fit(self, batches: Iterable[Sequence[Comment]]) -> dict[str, bytes]:
+        adjectives, nouns = WordCounts(), WordCounts()
+        for comments in batches:
+            tokens, _ = screen([comment.text for comment in comments], self._reader.tokenize)
+            tokens = self._reader.tag(tokens)
+            is_spelt = tokens.vocabulary.derive(str.isalpha, np.bool_, tokens.word)
+            adjectives.add(comments, tokens, tokens.word, is_spelt & tokens.tag_in(ADJECTIVES))
+            nouns.add(comments, tokens, tokens.lemma, is_spelt & tokens.tag_in(NOUNS))
+        return {
+            WEIGHTS_FILE: weights_file(adjectives.by_region()),
+            features.CANDIDATES_FILE: features.candidates_file(nouns.by_region()),
+        }
+
+    def _orientation(self, tokens: Tokens) -> Ints:
+        """That of each word, or of its lemma if the word is not listed."""
+        entries = np.where(tokens.word_in(self._listed), tokens.word, tokens.lemma)
+        return tokens.vocabulary.look_up(self._signs, entries)

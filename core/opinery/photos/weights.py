@@ -1,0 +1,51 @@
+"""The adjective weighting model (section 4.3, Eq. 1): the rarer an adjective, the stronger."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from opinery.arrays import Ints
+from opinery.errors import OpineryError
+from opinery.model.folder import Model, numbers_file
+from opinery.rows import MILLION
+from opinery.text.vocabulary import Vocabulary, WordTable
+
+WEIGHTS_FILE = "weights.tsv"
+_MAX_WEIGHT = 100  # far above any that Eq. 1 gives, and far below where sums would overflow
+
+
+class Weights:
+    """A model's strengths, in millionths and without their sign. An unknown word weighs 1."""
+
+    def __init__(self, model: Model) -> None:
+        weights = model.numbers(WEIGHTS_FILE)
+        for word, weight in weights.items():
+            if not 0 <= weight <= _MAX_WEIGHT:
+                raise OpineryError(
+                    f"give {word!r} a weight from 0 to {_MAX_WEIGHT} in the model's {WEIGHTS_FILE}"
+                )
+        above_one = {word: round(weight * MILLION) - MILLION for word, weight in weights.items()}
+        self._above_one = WordTable(above_one, np.int64)  # as a table gives 0 for an unknown word
+
+    def of(self, vocabulary: Vocabulary, words: Ints) -> Ints:
+        weights: Ints = vocabulary.look_up(self._above_one, words) + MILLION
+        return weights
+
+
+def strengths(regions: Sequence[Mapping[str, int]]) -> dict[str, float]:
+    """Eq. 1 without the sign, on each word's ratio averaged over the regions.
+
+    Where a region lacks the word, the ratio is that of its rarest word.
+    """
+    extremes = [(counts, max(counts.values()), min(counts.values())) for counts in regions]
+
+    def mean_ratio(word: str) -> float:
+        return math.fsum(most / counts.get(word, least) for counts, most, least in extremes) / len(regions)
+
+    return {word: math.log10(mean_ratio(word) + 1) for word in set().union(*regions)}
+
+
+def weights_file(regions: Sequence[Mapping[str, int]]) -> bytes:
+    rows = sorted(strengths(regions).items(), key=lambda row: (row[1], row[0]))
+    return numbers_file("Each adjective's strength by Eq. 1. `fit` writes this file.", rows)
