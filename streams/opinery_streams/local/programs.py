@@ -3,13 +3,16 @@
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
 from opinery_streams.local.cache import Download, Report
+from opinery_streams.local.truststore import java_keystore
 
 KAFKA_VERSION = "4.2.1"
 
@@ -67,7 +70,12 @@ def kafka_jars(java: Path, report: Report) -> Path:
         f"-DoutputDirectory={_KAFKA.folder}",
         f"-DmarkersDirectory={_KAFKA.folder}",
     ]
-    return _KAFKA.fetch(argv, report, env)
+    with tempfile.NamedTemporaryFile(buffering=0) as trusted:
+        authorities = ssl.create_default_context().get_ca_certs(binary_form=True)
+        if authorities and java.is_relative_to(_JAVA.folder):
+            trusted.write(java_keystore(authorities))
+            env["MAVEN_OPTS"] = f"-Djavax.net.ssl.trustStore={trusted.name} {env.get('MAVEN_OPTS', '')}"
+        return _KAFKA.fetch(argv, report, env)
 
 
 def _on_path(name: str, oldest: tuple[int, int], env: Mapping[str, str] | None = None) -> Path | None:
