@@ -37,6 +37,6 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-		echo "Opinery needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1)." \
+		echo "Opinery needs Python 3.11 or later, and \`$(PYTHON) -V\` says: $$($(PYTHON) -V 2>&1)." \
 			"Name a newer one: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,77 @@
+# One host, with no passwords: the ports are open on loopback only. See docs/deployment.md.
+name: opinery
+
+services:
+  kafka:
+    image: apache/kafka:4.2.1
+    restart: unless-stopped
+    ports:
+      - 127.0.0.1:19092:19092
+    volumes:
+      - kafka:/var/lib/kafka/data
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      # A client reconnects to the address that the broker advertises, so containers and the host each get one.
+      KAFKA_LISTENERS: CONTAINERS://:9092,HOST://:19092,CONTROLLER://localhost:9093
+      KAFKA_ADVERTISED_LISTENERS: CONTAINERS://kafka:9092,HOST://127.0.0.1:19092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: CONTAINERS:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: CONTAINERS
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
+      # A topic made by an early producer would have one partition and forget after seven days.
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+    healthcheck:
+      test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:9092", --list]
+      interval: 15s
+      timeout: 15s
+      start_period: 60s
+    stop_grace_period: 30s
+
+  redis:
+    image: redis:8
+    restart: unless-stopped
+    command: [redis-server, --appendonly, "yes", --save, "", --maxmemory-policy, noeviction]
+    ports:
+      - 127.0.0.1:16379:6379
+    volumes:
+      - redis:/data
+    healthcheck:
+      # While Redis loads its data, it answers with an error.
+      test: [CMD, redis-cli, -e, ping]
+      interval: 5s
+      timeout: 5s
+      start_period: 60s
+
+  worker:
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
+    command: [worker]
+    restart: unless-stopped
+    init: true
+    deploy:
+      replicas: 2
+    environment:
+      OPINERY_KAFKA: kafka:9092
+      OPINERY_REDIS: redis://redis:6379/0
+    depends_on:
+      kafka:
+        condition: service_healthy
+      redis:
+        condition: service_healthy
+    healthcheck:
+      test: [CMD, opinery, status]
+      interval: 30s
+      timeout: 30s
+      start_period: 60s
+    stop_grace_period: 30s
+
+volumes:
+  kafka:
+  redis:
