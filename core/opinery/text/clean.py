@@ -21,7 +21,8 @@ _ESCAPE = re.compile(
 )
 _LINK = re.compile(
     r"\[https?://[^\s\[\]]*+]"  # Flickr's mention of a person
-    r"|(?:https?://|\bwww\.|(?<![\w.-])[\w.-]{1,60}\.(?:com|org|net|ly|kr|gl|co|be)/)[^\s<>\"]*[^\s<>\".,!?)]",
+    r"|(?:https?://|\bwww\.|(?<![\w.-])[\w.-]{1,60}\.(?:com|org|net|ly|kr|gl|co|be|in)(?=/))"
+    r"[^\s<>\"]*[^\s<>\".,!?)]",
     re.I,
 )
 
@@ -39,8 +40,8 @@ _INVITATION = re.compile(
 )
 # Beside a link to a group, these words are enough to give a template away.
 _TEMPLATE = re.compile(
-    r"\b(?:groups?|pool|award\w*|invit\w+|admin\w*|tag|post|contests?|vote"
-    r"|(?:seen?|viewed|found|vista) (?:in|en|on|at))\b",
+    r"\b(?:groups?|pool|award\w*|invit\w+|admin\w*|tag|post\w*|contest\w*|vote|join|please add|give you"
+    r"|(?:seen?|viewed|found|admired|appreciated|vist[ao]) (?:in|en|on|at|dentro))\b",
     re.I,
 )
 
