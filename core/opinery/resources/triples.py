@@ -11,7 +11,8 @@ from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import word_set
 
 VERB_WINDOW = 10  # words before the noun
-_BE_AND_HAVE = word_set("be have 's ve")  # spaCy leaves some clitics as their own lemmas
+# Forms too, since spaCy fails to lemmatise some, such as the ends of "thats" and "youre".
+_BE_AND_HAVE = word_set("be am is are was were been being have has had having 's s m re ve")
 _NOT_WORDS = frozenset({Tag.PUNCT, Tag.HYPH})
 
 
