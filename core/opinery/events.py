@@ -86,7 +86,7 @@ def decode(kind: Kind, value: bytes | None, *, key: bytes | None = None, default
     if not value:
         raise BadEvent("the message is empty")
     if len(value) > MAX_MESSAGE_BYTES:
-        raise BadEvent(f"the message has {len(value):,} bytes; the limit is {MAX_MESSAGE_BYTES:,}")
+        raise BadEvent(f"the message is longer than the limit of {MAX_MESSAGE_BYTES:,} bytes")
     try:
         message = _DECODERS[kind].decode(value)
     except UnicodeDecodeError:
@@ -106,6 +106,10 @@ def encode(event: Event) -> tuple[bytes, bytes]:
     if isinstance(event, Deletion):
         return event.id.encode(), msgspec.json.encode({"id": event.id, "deleted": True})
     return event.id.encode(), msgspec.json.encode(event)
+
+
+def fields_of(kind: Kind) -> tuple[str, ...]:
+    return (Review if kind == "reviews" else Comment).__struct_fields__
 
 
 def fold(label: str) -> str:

@@ -13,6 +13,7 @@ import msgspec
 from opinery.errors import OpineryError
 
 FORMAT = 1
+RULES = 1  # rises with each release in which the same model gives other results
 SETTINGS_FILE = "model.json"
 Method: TypeAlias = Literal["default", "paper"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -45,9 +46,12 @@ class Model:
         return cls.load(_SHIPPED / "paper")
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in self.files.items():
-            (folder / name).write_bytes(content)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for name, content in self.files.items():
+                (folder / name).write_bytes(content)
+        except OSError as error:
+            raise OpineryError(f"can't write the model to {folder}: {error.strerror}") from None
 
     def with_files(self, files: Mapping[str, bytes]) -> "Model":
         return Model({**self.files, **files})

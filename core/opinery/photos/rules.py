@@ -8,7 +8,6 @@ import msgspec
 from opinery.arrays import Ints
 from opinery.events import Comment
 
-MILLION = 1_000_000  # sums are kept in millionths, so that their order can't change them
 Axis: TypeAlias = Literal["po", "gs"]
 
 

@@ -12,9 +12,15 @@ FILLER = "\u2060"  # takes up room in a cleaned text, so that spans stay true, b
 _INVISIBLE = f"{FILLER}\u00ad\u200b-\u200f\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff"  # and emoji skin tones
 _VISIBLE = re.compile(f"[^{_INVISIBLE}]")
 _HAS_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
-# Where a space was lost: "makerThis", "fast.battery", "good!!and", "fast.2".
-_GLUED = re.compile(
-    r"(?<=[a-z]{3})(?=[A-Z][a-z])|(?<=[A-Za-z]{2}[.,:;)])(?=[A-Za-z0-9]{2}|[0-9I])|(?<=[!?])(?=\w)|(?<=\w)(?=\(\w\w)"
+_GLUED = re.compile(  # where a space was lost
+    r"""
+      (?<=[a-z]{3})(?=[A-Z][a-z])                               # makerThis
+    | (?<=[A-Za-z]{2}[.,:;])(?=[A-Za-z]{2}|[0-9]|[AaIi]$)       # fast.battery
+    | (?<=[0-9%)][.,])(?=[A-Za-z]{2})                           # 20%.update
+    | (?<=[!?])(?=\w) | (?<=\w\))(?=\w) | (?<=\w)(?=\(\w\w)     # good!and, 1)heat, drains(fast)
+    | (?<=[A-Za-z]{2})(?=[-/]+$) | (?<=^[-/])(?=[A-Za-z]{2})    # dealer-, -battery
+    """,
+    re.VERBOSE,
 )
 _LONGEST_PART = 48  # spaCy's time grows with the square of a run's length
 _PLAIN_APOSTROPHES = str.maketrans("’‘´`", "''''")

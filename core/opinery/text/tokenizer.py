@@ -44,8 +44,7 @@ class Tokenizer:
         is_word[-1] = False
 
         def spread(values: Ints) -> Ints:
-            column: Ints = np.append(values, values[-1:] if len(values) else 0)
-            return column.astype(np.intp, copy=False)[source]
+            return np.append(values, values[-1:] if len(values) else 0).astype(np.intp).take(source)
 
         words = spread(word) * is_word
         return Tokens(

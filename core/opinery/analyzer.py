@@ -1,0 +1,89 @@
+"""Applies a model to events. The stream and `analyze` both go through here."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from opinery.errors import BadEvent, OpineryError
+from opinery.events import Comment, Review
+from opinery.model.folder import Model
+from opinery.photos.paper import PaperCommentRules
+from opinery.photos.rules import CommentRules
+from opinery.photos.totals import CommentContribution
+from opinery.resources.paper import PaperReviewRules
+from opinery.resources.rules import ReviewRules
+from opinery.resources.totals import ReviewContribution
+from opinery.text.reader import Reader
+
+_BATCH_CHARACTERS = 300_000  # enough to spread numpy's overhead, and small enough for the processor's cache
+_CHARACTERS_PER_EVENT = 50  # bounds a batch of empty texts too
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Analyzer:
+    """Not thread-safe: it remembers the words that it has seen."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._reader = Reader(model)
+
+    @cached_property
+    def review_rules(self) -> ReviewRules:
+        return PaperReviewRules(self.model, self._reader)
+
+    @cached_property
+    def comment_rules(self) -> CommentRules:
+        return PaperCommentRules(self.model, self._reader)
+
+    def check(self) -> None:
+        """Raise now if the model has a fault, so that no event is blamed for it later."""
+        self.review_rules.read(["It uses a lot of ink."])
+        self.comment_rules.read(["A nice shot."])
+
+    def reviews(self, reviews: Sequence[Review]) -> list[ReviewContribution]:
+        findings = self.review_rules.read([review.text for review in reviews])
+        return list(map(ReviewContribution.of, reviews, findings))
+
+    def comments(self, comments: Sequence[Comment]) -> list[CommentContribution]:
+        opinions = self.comment_rules.read([comment.text for comment in comments])
+        return [
+            CommentContribution.of(comment, None if skipped or is_by_owner(comment) else tuple(sums))
+            for comment, skipped, sums in zip(comments, opinions.skipped, opinions.sums.tolist(), strict=True)
+        ]
+
+
+def is_by_owner(comment: Comment) -> bool:
+    return comment.author is not None and comment.author == comment.owner
+
+
+def in_batches(events: Iterable[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    characters = 0
+    for event in events:
+        batch.append(event)
+        characters += _CHARACTERS_PER_EVENT + len(getattr(event, "text", ""))
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def isolating_failures(
+    analyse: Callable[[Sequence[Item]], Sequence[Result]], batch: Sequence[Item]
+) -> list[Result | BadEvent]:
+    """`analyse(batch)`, with a `BadEvent` in the place of each event that makes it raise."""
+    try:
+        return list(analyse(batch))
+    except (OpineryError, MemoryError, OSError, ImportError):
+        raise  # the model's or the machine's fault, which no event should pay for
+    except Exception as error:
+        if len(batch) == 1:
+            # Only the type: the error's message could quote the text, and end up in a log.
+            return [BadEvent(f"the analysis failed with {type(error).__name__}")]
+        if not batch:
+            raise
+    middle = len(batch) // 2
+    return isolating_failures(analyse, batch[:middle]) + isolating_failures(analyse, batch[middle:])

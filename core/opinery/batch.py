@@ -1,0 +1,129 @@
+"""Analyses a whole sequence of events with no services. The stream must end with the same answers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+import msgspec
+
+from opinery.analyzer import Analyzer, in_batches, is_by_owner, isolating_failures
+from opinery.errors import BadEvent
+from opinery.events import Comment, Deletion, Event, Review, Visibility
+from opinery.photos.rules import Evidence
+from opinery.photos.totals import EVERYWHERE, CommentContribution, PhotoTotals, photo_row, repeats
+from opinery.resources.rules import Usage
+from opinery.resources.totals import DomainTotals, rank_terms, resource_rows
+from opinery.rows import MILLION, PhotoRow, ResourceRow
+
+Result = TypeVar("Result")
+Reject: TypeAlias = Callable[[str, BadEvent], None]  # is told the id of each event that can't be analysed
+
+
+class ReviewResult(msgspec.Struct):
+    id: str
+    usages: list[Usage]
+
+
+class CommentResult(msgspec.Struct):
+    id: str
+    po: float
+    gs: float
+    skipped: str | None
+    evidence: list[Evidence]
+
+
+class Standing(NamedTuple, Generic[Result]):
+    """What is left once later events have replaced and deleted earlier ones."""
+
+    results: dict[str, Result]  # by id
+    hidden: set[str]
+
+
+def _raise(id_: str, error: BadEvent) -> None:
+    raise BadEvent(f"event {id_!r}: {error}")
+
+
+def standing(
+    events: Iterable[Event], analyse: Callable[[Sequence[Any]], Sequence[Result]], reject: Reject = _raise
+) -> Standing[Result]:
+    results: dict[str, Result] = {}
+    hidden: set[str] = set()
+    for batch in in_batches(events):
+        texts = [event for event in batch if isinstance(event, Review | Comment)]
+        analysed = iter(isolating_failures(analyse, texts))
+        for event in batch:
+            if isinstance(event, Visibility):
+                (hidden.add if event.hidden else hidden.discard)(event.photo)
+            elif isinstance(event, Deletion):
+                results.pop(event.id, None)
+            elif isinstance(result := next(analysed), BadEvent):
+                reject(event.id, result)
+            else:
+                results[event.id] = result
+    return Standing(results, hidden)
+
+
+def only_domain(events: Iterable[Event], domain: str) -> Iterator[Event]:
+    """A review in another domain still replaces an earlier one with its id."""
+    for event in events:
+        yield Deletion(event.id) if isinstance(event, Review) and event.domain != domain else event
+
+
+def domain_totals(
+    analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise
+) -> dict[str, DomainTotals]:
+    domains: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
+    for review in standing(events, analyzer.reviews, reject).results.values():
+        domains[review.domain].include(review)
+    return dict(sorted(domains.items()))
+
+
+def rank_resources(analyzer: Analyzer, domain: str, totals: DomainTotals) -> list[ResourceRow]:
+    scores = analyzer.review_rules.solve(totals.links, {}).scores
+    return resource_rows(domain, rank_terms(scores), totals.terms())
+
+
+def photo_rows(
+    analyzer: Analyzer, events: Iterable[Event], region: str = EVERYWHERE, reject: Reject = _raise
+) -> list[PhotoRow]:
+    comments, hidden = standing(events, analyzer.comments, reject)
+    repeated = repeats(comments.items())
+    totals = PhotoTotals()
+    for id_, comment in comments.items():
+        totals.include(comment, counts=id_ not in repeated)
+    return [
+        photo_row(photo, total, analyzer.comment_rules.quality)
+        for (photo, place), total in totals.items()
+        if place == region and photo not in hidden
+    ]
+
+
+def each_review(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> list[ReviewResult]:
+    def analyse(reviews: Sequence[Review]) -> list[ReviewResult]:
+        findings = analyzer.review_rules.read([review.text for review in reviews])
+        return [
+            ReviewResult(review.id, found.usages) for review, found in zip(reviews, findings, strict=True)
+        ]
+
+    return list(standing(events, analyse, reject).results.values())
+
+
+def each_comment(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> list[CommentResult]:
+    def analyse(comments: Sequence[Comment]) -> list[tuple[CommentResult, CommentContribution]]:
+        opinions = analyzer.comment_rules.read([comment.text for comment in comments])
+        found = zip(comments, opinions.skipped, opinions.sums.tolist(), opinions.evidence(), strict=True)
+        pairs = []
+        for comment, skipped, sums, evidence in found:
+            reason = "by the owner" if is_by_owner(comment) else skipped
+            result = CommentResult(comment.id, sums[0] / MILLION, sums[1] / MILLION, reason, evidence)
+            pairs.append((result, CommentContribution.of(comment, None if reason else tuple(sums))))
+        return pairs
+
+    comments, hidden = standing(events, analyse, reject)
+    repeated = repeats((id_, contribution) for id_, (_, contribution) in comments.items())
+    results = []
+    for id_, (result, contribution) in comments.items():
+        reason = "repeat by the author" if id_ in repeated else result.skipped
+        reason = "hidden photo" if contribution.photo in hidden else reason
+        results.append(CommentResult(id_, 0.0, 0.0, reason, []) if reason else result)
+    return results

@@ -1,0 +1,45 @@
+"""Builds a model from events, starting from another model's word lists."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from opinery.analyzer import Analyzer, in_batches, is_by_owner
+from opinery.batch import standing
+from opinery.events import Comment, Event, Review
+from opinery.model.folder import Model
+from opinery.photos.totals import CommentContribution, repeats
+
+
+def fit(
+    base: Model,
+    reviews: Iterable[Event] = (),
+    comments: Iterable[Event] = (),
+    on_batch: Callable[[int], object] = lambda events: None,
+) -> Model:
+    """What is learned from a kind of event that is not given stays as it is in `base`."""
+
+    def batches(events: Sequence[Any]) -> Iterator[Sequence[Any]]:
+        for batch in in_batches(events):
+            yield batch
+            on_batch(len(batch))
+
+    analyzer = Analyzer(base)
+    files: dict[str, bytes] = {}
+    current_reviews: list[Review] = list(standing(reviews, list).results.values())
+    if current_reviews:
+        files |= analyzer.review_rules.fit(batches(current_reviews))
+    if counting := _counting(analyzer, comments):
+        files |= analyzer.comment_rules.fit(batches(counting))
+    return base.with_files(files)
+
+
+def _counting(analyzer: Analyzer, events: Iterable[Event]) -> list[Comment]:
+    """The comments on visible photos, without owners' and repeats."""
+    current: dict[str, Comment]
+    current, hidden = standing(events, list)
+    comments = [c for c in current.values() if c.photo not in hidden and not is_by_owner(c)]
+    contributions: list[tuple[str, CommentContribution]] = []
+    for batch in in_batches(comment for comment in comments if comment.author):
+        contributions += zip([comment.id for comment in batch], analyzer.comments(batch), strict=True)
+    repeated = repeats(contributions)
+    return [comment for comment in comments if comment.id not in repeated]

@@ -1,0 +1,85 @@
+"""What a review adds to its domain, and the resource rows that follow from the totals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2b
+from typing import TypeAlias
+
+import msgspec
+
+from opinery.events import Review
+from opinery.resources.rules import Findings
+from opinery.rows import ResourceRow
+from opinery.sums import Sums
+
+SCORE_DIGITS = 9  # beyond them, scores depend on where the solver started
+Shelf: TypeAlias = tuple[str | None, int | None]  # a product and a month
+Verdict: TypeAlias = tuple[str | None, int | None, bytes]  # a shelf, and all that a review praised and blamed
+
+
+class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
+    domain: str
+    product: str | None
+    month: int | None  # 12 * year + month - 1, in UTC
+    links: Sequence[str]
+    praised: Sequence[str]
+    blamed: Sequence[str]
+
+    @classmethod
+    def of(cls, review: Review, findings: Findings) -> "ReviewContribution":
+        month = 12 * review.time.year + review.time.month - 1 if review.time else None
+        if not findings.usages:
+            return cls(review.domain, review.product, month, findings.links, (), ())
+        praised, blamed = (
+            sorted({usage.resource for usage in findings.usages if usage.polarity == polarity})
+            for polarity in ("praise", "complaint")
+        )
+        return cls(review.domain, review.product, month, findings.links, praised, blamed)
+
+
+class DomainTotals:
+    def __init__(self) -> None:
+        self.links: Counter[str] = Counter()
+        self.reviews: Counter[Shelf] = Counter()
+        # Reviews with the same verdict are counted together under each of its terms. That is what lets a
+        # query on several terms count a review once.
+        self.verdicts: defaultdict[str, Sums[Verdict]] = defaultdict(Sums)  # to praise and complaints
+
+    def include(self, review: ReviewContribution, sign: int = 1) -> None:
+        (self.links.update if sign > 0 else self.links.subtract)(review.links)
+        self.reviews[review.product, review.month] += sign
+        if review.praised or review.blamed:
+            name = blake2b(msgspec.msgpack.encode((review.praised, review.blamed)), digest_size=8).digest()
+            for terms, vector in (review.praised, (1, 0)), (review.blamed, (0, 1)):
+                for term in terms:
+                    self.verdicts[term].add((review.product, review.month, name), vector, sign)
+
+    def terms(self) -> dict[str, tuple[int, int, int]]:
+        """Each term's mentions, praise and complaints."""
+        mentions: defaultdict[str, int] = defaultdict(int)
+        for link, count in self.links.items():
+            mentions[link.partition("\t")[2]] += count
+        terms = {term: (count, 0, 0) for term, count in mentions.items()}
+        for term, verdicts in self.verdicts.items():
+            praise, complaints = map(sum, zip(*verdicts.values(), strict=True))
+            terms[term] = mentions[term], praise, complaints
+        return terms
+
+
+def rank_terms(scores: Mapping[str, float]) -> list[tuple[str, float]]:
+    """Best first, with ties by name."""
+    rounded = ((term, round(score, SCORE_DIGITS)) for term, score in scores.items())
+    return sorted(rounded, key=lambda pair: (-pair[1], pair[0]))
+
+
+def resource_rows(
+    domain: str, ranked: Iterable[tuple[str, float]], terms: Mapping[str, Sequence[int]]
+) -> list[ResourceRow]:
+    return [
+        ResourceRow(domain, term, rank, score, *terms.get(term, (0, 0, 0)))
+        for rank, (term, score) in enumerate(ranked, 1)
+    ]
+
+
+def from_the_bottom(rows: Iterable[ResourceRow]) -> list[ResourceRow]:
+    return sorted(rows, key=lambda row: (row.score, row.term))

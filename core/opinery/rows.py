@@ -1,0 +1,37 @@
+"""Result rows. They are the same from a file, from Redis and on the scores topic."""
+
+from typing import Literal, TypeAlias, get_args
+
+import msgspec
+
+MILLION = 1_000_000  # sums are kept in millionths, so that their order can't change them
+PhotoScore: TypeAlias = Literal["quality", "po", "gs"]
+PHOTO_SCORES: tuple[PhotoScore, ...] = get_args(PhotoScore)
+
+
+class PhotoRow(msgspec.Struct, gc=False):
+    photo: str
+    po: float
+    gs: float
+    quality: float
+    comments: int  # how many count
+
+
+class ResourceRow(msgspec.Struct, gc=False):
+    domain: str
+    term: str
+    rank: int
+    score: float
+    mentions: int
+    praise: int
+    complaints: int
+
+
+class ProductRow(msgspec.Struct, gc=False):
+    domain: str
+    term: str
+    product: str
+    score: float
+    reviews: int
+    praise: int
+    complaints: int

@@ -1,0 +1,3 @@
+from opinery_streams.cli import main
+
+main()

@@ -1,0 +1,65 @@
+"""What a worker's agents share: the services, and the deployment's current model."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+from opinery.analyzer import Analyzer
+from opinery.model.folder import Model
+from opinery_streams.analyzers import ready_analyzer
+from opinery_streams.deployment import settle_model
+from opinery_streams.kafka.cluster import Cluster
+from opinery_streams.store.connection import Store
+from opinery_streams.store.meta import stored_model
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+
+class Loaded(NamedTuple):
+    label: str
+    analyzer: Analyzer
+
+
+class Context:
+    def __init__(self, cluster: Cluster, store: Store, first_model: Model) -> None:
+        self.cluster, self.store, self.settings = cluster, store, cluster.settings
+        self._first_model = first_model
+        self._loaded: Loaded | None = None
+        self._model_topic_seen: object = None
+        self._following = asyncio.Lock()
+        self._analysis_thread = ThreadPoolExecutor(1, "analysis")  # one, as an analyzer is not thread-safe
+
+    @property
+    def loaded(self) -> Loaded:
+        assert self._loaded, "follow_model() comes first"
+        return self._loaded
+
+    async def analyse(self, work: Callable[[], Result]) -> Result:
+        """Off the event loop, so that leases and updates keep their pace."""
+        return await asyncio.get_running_loop().run_in_executor(self._analysis_thread, work)
+
+    async def follow_model(self) -> None:
+        """Catch up with a new choice of model, or with a Redis that has lost the choice."""
+        async with self._following:
+            topic = await self.cluster.topic(self.settings.topic("model"))
+            seen = topic.id, await self.cluster.offset_ranges(topic.partitions)
+            if self._loaded and (seen, await stored_model(self.store)) == (
+                self._model_topic_seen,
+                self._loaded.label,
+            ):
+                return
+            choice, model = await settle_model(self.cluster, self.store, self._candidate)
+            if not self._loaded or self._loaded.label != choice.label:
+                self._loaded = Loaded(
+                    choice.label, await self.analyse(lambda: ready_analyzer(model, log.info))
+                )
+                log.info("using model %s (method %s)", choice.digest, choice.method)
+            self._model_topic_seen = seen
+
+    def _candidate(self) -> Model:
+        return (
+            self._loaded.analyzer.model if self._loaded else ready_analyzer(self._first_model, log.info).model
+        )

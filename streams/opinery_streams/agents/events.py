@@ -1,0 +1,83 @@
+"""The review and comment agents: decode a bundle, analyse it, and apply it to Redis with its positions."""
+
+import asyncio
+import logging
+import random
+
+from opinery.events import Kind
+from opinery_streams.agents.context import Context
+from opinery_streams.agents.examine import Outcome, examine
+from opinery_streams.agents.feed import Bundle
+from opinery_streams.kafka.dead_letters import dead_letter
+from opinery_streams.kafka.sending import send_all
+from opinery_streams.outages import through_outages
+from opinery_streams.store.comments import apply_comments, apply_visibility
+from opinery_streams.store.connection import Conflict, Transaction
+from opinery_streams.store.meta import expect_model, stored_model
+from opinery_streams.store.positions import move, read_positions
+from opinery_streams.store.reviews import apply_reviews
+
+log = logging.getLogger(__name__)
+
+_LONGEST_CONFLICT_PAUSE_SECONDS = 0.5
+
+
+class EventAgent:
+    def __init__(self, context: Context, kind: Kind) -> None:
+        self._context = context
+        self._kind = kind
+
+    async def apply(self, bundle: Bundle) -> bool:
+        """False if Redis has moved on, so that the feed must resume from there."""
+        label, analyzer = self._context.loaded
+        outcome = Outcome()
+        if any(each.records for each in bundle.slices):
+            outcome = await self._context.analyse(lambda: examine(analyzer, self._kind, bundle.slices))
+        if outcome.dead:
+            # Before the positions pass them, so that none is lost.
+            await through_outages("dead letters", lambda: self._send_dead_letters(outcome))
+        applied = await through_outages(self._kind, lambda: self._commit(bundle, outcome, label))
+        for incident in bundle.incidents if applied else ():
+            log.error("%s", incident)
+        return applied
+
+    async def _send_dead_letters(self, outcome: Outcome) -> None:
+        context = self._context
+        reported = await context.store.redis.smismember(context.store.keys.dead, list(outcome.dead))
+        if new := [place for place, known in zip(outcome.dead, reported, strict=True) if not known]:
+            async with context.cluster.producer() as producer:
+                letters = [dead_letter(*outcome.dead[place]) for place in new]
+                await send_all(producer, context.settings.topic("dead-letters"), letters)
+            log.warning("%s: %d dead letters", self._kind, len(new))
+
+    async def _commit(self, bundle: Bundle, outcome: Outcome, label: str) -> bool:
+        store = self._context.store
+        pause = 0.001
+        while True:
+            transaction = store.transaction()
+            expect_model(transaction, label)
+            move(transaction, {each.name: (each.start, each.end) for each in bundle.slices})
+            await self._write(transaction, bundle, outcome)
+            try:
+                await transaction.commit()
+            except Conflict:
+                if await stored_model(store) != label:
+                    await self._context.follow_model()
+                    return False
+                positions = await read_positions(store)
+                if any(positions.get(each.name) != each.start for each in bundle.slices):
+                    return False
+            else:
+                return True
+            # Another worker changed a record or a thread that this bundle touches too.
+            await asyncio.sleep(random.uniform(0, pause))
+            pause = min(2 * pause, _LONGEST_CONFLICT_PAUSE_SECONDS)
+
+    async def _write(self, transaction: Transaction, bundle: Bundle, outcome: Outcome) -> None:
+        keys = transaction.keys
+        await (apply_reviews if self._kind == "reviews" else apply_comments)(
+            transaction, outcome.contributions
+        )
+        await apply_visibility(transaction, outcome.visibility)
+        transaction.write_many("SADD", keys.incidents, bundle.incidents)
+        transaction.write_many("SADD", keys.dead, outcome.dead)

@@ -1,0 +1,141 @@
+"""Reads one topic a bundle at a time, from the positions that Redis holds."""
+
+import asyncio
+from collections.abc import Callable, Collection, Coroutine
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+from aiokafka.errors import IllegalStateError, NoOffsetForPartitionError, OffsetOutOfRangeError
+
+from opinery.events import Kind
+from opinery_streams.agents.context import Context
+from opinery_streams.outages import through_outages
+from opinery_streams.store.positions import Position, partition_name, read_positions
+
+Result = TypeVar("Result")
+
+_MOST_RECORDS = 5000
+_MOST_BYTES = 1 << 20
+_RECORDS_A_STEP = 100  # between looks at the size
+_QUIET_MS = 1000  # after which an empty bundle checks that Redis still agrees
+
+
+class Slice(NamedTuple):
+    """A run of one partition's records. It applies only if Redis is at `start`."""
+
+    name: str
+    partition: TopicPartition
+    start: Position | None
+    end: Position
+    records: list[ConsumerRecord]
+
+
+@dataclass
+class Bundle:
+    slices: list[Slice]
+    resumes: bool = False  # it holds no records, and only says where reading starts
+    incidents: list[str] = field(default_factory=list)  # what Kafka lost before these records
+    applied: "asyncio.Future[bool]" = field(default_factory=asyncio.Future)
+
+
+class OnConsumerThread(Protocol):
+    async def __call__(self, work: Callable[[AIOKafkaConsumer], Coroutine[Any, Any, Result]]) -> Result: ...
+
+
+class Feed:
+    """It lasts for one assignment of partitions, and has at most one bundle out at a time."""
+
+    def __init__(
+        self,
+        context: Context,
+        source: Kind,
+        partitions: Collection[TopicPartition],
+        on_thread: OnConsumerThread,
+    ) -> None:
+        self._context = context
+        self._topic = context.settings.topic(source)
+        self._names = {each: partition_name(source, each.partition) for each in partitions}
+        self._on_thread = on_thread
+        self._last: Bundle | None = None
+
+    async def next_bundle(self) -> Bundle:
+        last, self._last = self._last, None
+        bundle = None
+        if last and await last.applied:
+            bundle = await through_outages(self._topic, lambda: self._go_on(last))
+        while bundle is None:
+            bundle = await through_outages(self._topic, self._resume)
+        self._last = bundle
+        return bundle
+
+    async def _go_on(self, last: Bundle) -> Bundle | None:
+        """None if the partitions are no longer what they were."""
+        try:
+            fetched = await self._on_thread(lambda consumer: _fetch(consumer, last.slices, last.resumes))
+        except (OffsetOutOfRangeError, NoOffsetForPartitionError, IllegalStateError):
+            return None
+        # After the fetch, so that an unchanged id proves which topic the records came from.
+        topic = await self._context.cluster.topic(self._topic)
+        return Bundle(fetched) if topic.id == fetched[0].end.topic_id else None
+
+    async def _resume(self) -> Bundle | None:
+        """An empty bundle that takes Redis's positions to where Kafka can be read from."""
+        cluster = self._context.cluster
+        topic = await cluster.topic(self._topic)
+        if not (partitions := [each for each in self._names if each in topic.partitions]):
+            await asyncio.sleep(_QUIET_MS / 1000)  # the topic was remade, and a rebalance is on its way
+            return None
+        stored = await read_positions(self._context.store)
+        logs = await cluster.offset_ranges(partitions)
+        bundle = Bundle([], resumes=True)
+        for partition in partitions:
+            name = self._names[partition]
+            position, incident = _readable(stored.get(name), topic.id, logs[partition])
+            bundle.slices.append(Slice(name, partition, stored.get(name), position, []))
+            if incident:
+                bundle.incidents.append(f"{self._topic}, partition {partition.partition}: {incident}")
+        return bundle
+
+
+def _readable(position: Position | None, topic_id: str, log: range) -> tuple[Position, str | None]:
+    incidents = []
+    if position is None:
+        position = Position(topic_id=topic_id)
+    elif position.topic_id != topic_id:
+        incidents.append(
+            f"the topic was deleted and made again; the {position.furthest:,} offsets read before still count, "
+            "but can't be read again, and any later ones are lost"
+        )
+        position = position.in_topic(topic_id)
+    elif position.offset > log.stop:
+        incidents.append(f"Kafka lost offsets {log.stop:,} to {position.offset - 1:,}; they still count")
+        position = Position(log.start, log.stop, topic_id, position.base)
+    if position.offset < log.start:
+        incidents.append(f"offsets {position.offset:,} to {log.start - 1:,} expired before they were read")
+        position = position.at(log.start)
+    return position, "; ".join(incidents) or None
+
+
+async def _fetch(consumer: AIOKafkaConsumer, applied: list[Slice], resumed: bool) -> list[Slice]:
+    for each in applied:
+        # A seek throws away what was fetched ahead, so it is made only when needed.
+        if resumed or await consumer.position(each.partition) != each.end.offset:
+            consumer.seek(each.partition, each.end.offset)
+
+    records: dict[TopicPartition, list[ConsumerRecord]] = {each.partition: [] for each in applied}
+    count = size = 0
+    while count < _MOST_RECORDS and size < _MOST_BYTES:
+        wait = 0 if count else _QUIET_MS
+        if not (fetched := await consumer.getmany(*records, timeout_ms=wait, max_records=_RECORDS_A_STEP)):
+            break
+        for partition, more in fetched.items():
+            records[partition] += more
+            count += len(more)
+            size += sum([record.serialized_value_size + record.serialized_key_size for record in more])
+
+    # The consumer's position also passes transaction markers and aborted records, which have no record.
+    return [
+        Slice(name, partition, start, start.at(await consumer.position(partition)), records[partition])
+        for name, partition, _, start, _ in applied
+    ]

@@ -1,0 +1,47 @@
+"""Runs a job on one worker at a time."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from redis import RedisError
+
+from opinery_streams.outages import through_outages
+from opinery_streams.store.connection import Conflict, Store
+from opinery_streams.store.lease import LEASE_SECONDS, Lease
+
+log = logging.getLogger(__name__)
+
+_STANDBY_SECONDS = 0.5
+_RELEASE_SECONDS = 0.5
+
+
+async def lead(store: Store, name: str, job: Callable[[Lease], Awaitable[None]]) -> None:
+    """Whenever this worker can get the lease, run `job` until the lease is lost or a service fails."""
+
+    async def tenure() -> None:
+        lease = Lease(store, name)
+        if not await lease.acquire():
+            return
+        log.info("took over %s", name)
+        tasks = [asyncio.ensure_future(job(lease)), asyncio.ensure_future(_keep(lease))]
+        try:
+            with suppress(Conflict):
+                await next(asyncio.as_completed(tasks))
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            with suppress(Conflict, RedisError, TimeoutError):  # it would expire anyway
+                await asyncio.wait_for(lease.release(), _RELEASE_SECONDS)
+
+    while True:
+        await through_outages(name, tenure)
+        await asyncio.sleep(_STANDBY_SECONDS)
+
+
+async def _keep(lease: Lease) -> None:
+    while True:
+        await asyncio.sleep(LEASE_SECONDS / 5)
+        await lease.renew()

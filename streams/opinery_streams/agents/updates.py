@@ -1,0 +1,81 @@
+"""The update agent: derives the scores of whatever changed, stores them, and announces them."""
+
+import asyncio
+
+import msgspec
+from aiokafka import AIOKafkaProducer
+from aiokafka.errors import KafkaError
+
+from opinery_streams.agents.context import Context
+from opinery_streams.kafka.sending import Message, send_all
+from opinery_streams.outages import describe, is_refusal
+from opinery_streams.store.lease import Lease
+from opinery_streams.store.meta import expect_model
+from opinery_streams.store.queries import domain_resources
+from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce
+from opinery_streams.store.results import next_version, write_photos
+from opinery_streams.updates import ANNOUNCED_TERMS, PhotoUpdate, ResourcesUpdate, Update
+
+_CHANGES_AT_A_TIME = 2000
+_TRANSACTION_SECONDS = 30
+# A large round means a backlog. Resting then lets a photo's next comments share one update.
+_REST_SECONDS_PER_CHANGE = 0.0002
+_LONGEST_REST_SECONDS = 1
+_decode_change = msgspec.msgpack.Decoder(PhotoChanged | RankingChanged).decode
+
+
+async def announce(context: Context, lease: Lease) -> None:
+    queue = changes_to_announce(context.store)
+    # The fixed id fences the previous announcer. Were it only frozen, it could wake and send an old value
+    # last, and compaction would keep that one.
+    transactional_id = context.settings.topic("scores")
+    async with context.cluster.producer(transactional_id=transactional_id) as producer:
+        while True:
+            if not (size := await queue.start_round(lease)):
+                await queue.wait(1)
+                continue
+            while marks := await queue.peek(_CHANGES_AT_A_TIME):
+                if updates := await _store_scores(context, lease, marks):
+                    await _send(producer, context.settings.topic("scores"), updates)
+                # Only now, so that a worker that dies before this line leaves the marks for the next.
+                transaction = lease.transaction()
+                queue.finish(transaction, marks)
+                await transaction.commit()
+            await asyncio.sleep(min(size * _REST_SECONDS_PER_CHANGE, _LONGEST_REST_SECONDS))
+
+
+async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> list[Update]:
+    store = context.store
+    label, analyzer = context.loaded
+    changes = list(map(_decode_change, marks))
+    transaction = lease.transaction()
+    expect_model(transaction, label)
+    version = await next_version(store, transaction)
+    photos = [change for change in changes if isinstance(change, PhotoChanged)]
+    rows = await write_photos(store, transaction, photos, analyzer.comment_rules.quality, version)
+    updates: list[Update] = [
+        PhotoUpdate(version, *msgspec.structs.astuple(row))
+        if row
+        else PhotoUpdate(version, photo, 0, 0, 0, 0, True)
+        for photo, row in rows.items()
+    ]
+    for change in changes:
+        if isinstance(change, RankingChanged):
+            terms = await domain_resources(store, change.domain, ANNOUNCED_TERMS)
+            updates.append(ResourcesUpdate(version, change.domain, terms))
+    await transaction.commit()
+    return updates
+
+
+async def _send(producer: AIOKafkaProducer, topic: str, updates: list[Update]) -> None:
+    messages = [Message(update.key.encode(), msgspec.json.encode(update)) for update in updates]
+    try:
+        async with asyncio.timeout(_TRANSACTION_SECONDS):
+            await producer.begin_transaction()
+            await send_all(producer, topic, messages)
+            await producer.commit_transaction()
+    except KafkaError as error:
+        if is_refusal(error):
+            raise
+        # Fenced, timed out or out of sequence: whichever it is, a new tenure starts a new producer.
+        raise ConnectionError(describe(error)) from error

@@ -1,0 +1,15 @@
+"""Gets a model ready for use."""
+
+from collections.abc import Callable
+
+from opinery.analyzer import Analyzer
+from opinery.model.folder import Model
+from opinery_streams.local.pipeline import ensure_spacy_pipeline
+
+
+def ready_analyzer(model: Model, report: Callable[[str], None]) -> Analyzer:
+    """Fetches the tagger if need be, and raises if the model has a fault."""
+    ensure_spacy_pipeline(model.settings.tagger, report)
+    analyzer = Analyzer(model)
+    analyzer.check()
+    return analyzer

@@ -1,0 +1,42 @@
+"""The `opinery` command. Each command imports what it needs when it runs, so that all of them start fast."""
+
+import sys
+
+import click
+
+from opinery.errors import OpineryError
+from opinery_streams.cli import analyze, fit, publish, run, status, top
+from opinery_streams.cli.output import printable
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="opinery")
+def opinery() -> None:
+    """Live rankings from product reviews and photo comments.
+
+    Try `opinery demo`, or `opinery analyze` on a file of your own.
+    """
+
+
+for module in analyze, fit, publish, run, status, top:
+    for command in module.COMMANDS:
+        opinery.add_command(command)
+
+
+def main() -> None:
+    try:
+        sys.exit(opinery.main(prog_name="opinery", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        _fail(" ".join(error.format_message().split()), error.exit_code)
+    except OpineryError as error:
+        _fail(str(error), 1)
+    except click.Abort:
+        sys.exit(130)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo("opinery: " + "\n".join(map(printable, message.split("\n"))), err=True)
+    sys.exit(status)

@@ -1,0 +1,101 @@
+"""`analyze`: a file's results, with no services."""
+
+from pathlib import Path
+
+import click
+
+from opinery.errors import OpineryError
+from opinery.rows import PhotoRow, PhotoScore, ProductRow, ResourceRow
+from opinery_streams.cli import options
+from opinery_streams.cli.inputs import Inputs, load_analyzer
+from opinery_streams.cli.options import ModelChoice, View
+from opinery_streams.cli.output import print_rows
+from opinery_streams.files import Layout
+
+_files = click.argument("files", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
+_each = click.option("--each", is_flag=True, help="One row for each event, with what was found in it.")
+
+
+@click.group()
+def analyze() -> None:
+    """Rank what is in a file, with no Kafka and no Redis."""
+
+
+@analyze.command()
+@_files
+@_each
+@options.domain
+@options.resources
+@options.view
+@options.layout
+@options.model
+def reviews(
+    files: list[Path],
+    each: bool,
+    domain: str,
+    resources: list[str],
+    view: View,
+    layout: Layout,
+    choice: ModelChoice,
+) -> None:
+    """What each kind of product uses up; with --resource, which products are praised or blamed for it."""
+    from opinery import batch
+    from opinery.resources.products import rank_products
+    from opinery.resources.totals import from_the_bottom
+
+    limit = view.limit(all_unless_table=True)
+    with Inputs(layout, "reviews") as inputs:
+        analyzer, events = load_analyzer(choice), inputs.events("reviews", files)
+        if domain:
+            events = batch.only_domain(events, domain)
+        if each:
+            results = batch.each_review(analyzer, events, inputs.reject_event)
+            print_rows(batch.ReviewResult, results[: view.count], view.format_)
+            return
+        domains = batch.domain_totals(analyzer, events, inputs.reject_event)
+        if domain and not domains:
+            raise OpineryError(f"no review has the domain {domain!r}")
+        if resources:
+            products = (
+                rank_products(name, resources, totals, worst=view.worst) for name, totals in domains.items()
+            )
+            print_rows(ProductRow, [row for rows in products for row in rows[:limit]], view.format_)
+            return
+        rankings = (batch.rank_resources(analyzer, name, totals) for name, totals in domains.items())
+        ordered = map(from_the_bottom, rankings) if view.worst else rankings
+        print_rows(ResourceRow, [row for rows in ordered for row in rows[:limit]], view.format_)
+
+
+@analyze.command()
+@_files
+@_each
+@options.by
+@options.region
+@options.view
+@options.layout
+@options.model
+def comments(
+    files: list[Path],
+    each: bool,
+    by: PhotoScore,
+    region: str,
+    view: View,
+    layout: Layout,
+    choice: ModelChoice,
+) -> None:
+    """What people think of each photograph (PO), and how they feel about its subject (GS)."""
+    from opinery import batch
+    from opinery.photos.totals import rank_photos
+
+    limit = view.limit(all_unless_table=True)
+    with Inputs(layout, "comments") as inputs:
+        analyzer, events = load_analyzer(choice), inputs.events("comments", files)
+        if each:
+            results = batch.each_comment(analyzer, events, inputs.reject_event)
+            print_rows(batch.CommentResult, results[: view.count], view.format_)
+        else:
+            rows = batch.photo_rows(analyzer, events, region, inputs.reject_event)
+            print_rows(PhotoRow, rank_photos(rows, by, worst=view.worst)[:limit], view.format_)
+
+
+COMMANDS = [analyze]

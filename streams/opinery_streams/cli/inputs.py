@@ -1,0 +1,60 @@
+"""Files and models as commands take them: with progress, and with every bad row reported."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from opinery.errors import BadEvent, OpineryError
+from opinery.events import Event, Kind
+from opinery_streams.cli.options import ModelChoice
+from opinery_streams.cli.output import progress, say
+from opinery_streams.files import STANDARD_INPUT, Layout, read_events
+
+if TYPE_CHECKING:
+    from opinery.analyzer import Analyzer
+
+
+class Inputs:
+    """Good rows are used. If there were bad ones, leaving the `with` block fails the command."""
+
+    def __init__(self, layout: Layout, *kinds: Kind) -> None:
+        layout.check(*kinds)
+        self._layout = layout
+        self._bad_rows = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if self._bad_rows and not error_type:
+            raise OpineryError(
+                f"{self._bad_rows:,} bad {'row was' if self._bad_rows == 1 else 'rows were'} left out"
+            )
+
+    def events(self, kind: Kind, paths: Sequence[Path]) -> Iterator[Event]:
+        for path in paths:
+            yield from self._read(kind, path)
+
+    def reject_event(self, id_: str, error: BadEvent) -> None:
+        self._reject(f"event {id_}", error)
+
+    def _read(self, kind: Kind, path: Path) -> Iterator[Event]:
+        size = None if path == STANDARD_INPUT else path.stat().st_size
+        with progress(path.name, size, "B") as bar:
+            yield from read_events(
+                path,
+                kind,
+                self._layout,
+                reject=lambda line, error: self._reject(f"{path}, line {line}", error),
+                on_bytes=lambda done: bar.update(done - bar.n),
+            )
+
+    def _reject(self, where: str, error: BadEvent) -> None:
+        self._bad_rows += 1
+        say(f"{where}: {error}")
+
+
+def load_analyzer(choice: ModelChoice) -> "Analyzer":
+    from opinery_streams.analyzers import ready_analyzer
+
+    return ready_analyzer(choice.load(), say)

@@ -1,0 +1,85 @@
+"""Rows go to standard output, and messages and progress to standard error. Event text stays text in both."""
+
+import csv
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+
+import click
+import msgspec
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+Format: TypeAlias = Literal["table", "jsonl", "csv"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # with those that reorder text
+_CONTROL_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def say(message: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(printable(message), file=sys.stderr)  # it steps around a progress bar
+
+
+def progress(what: str, total: int | None, unit: str) -> "tqdm[Any]":
+    """A bar that shows only once the work turns out to be long."""
+    from tqdm import tqdm
+
+    pause = 0.5 if sys.stderr.isatty() else 10
+    return tqdm(
+        desc=what, total=total, unit=unit, unit_scale=True, delay=pause, mininterval=pause, leave=False
+    )
+
+
+def print_rows(row_type: type[msgspec.Struct], rows: Iterable[msgspec.Struct], format_: Format) -> None:
+    if format_ == "jsonl":
+        print_json_lines(rows)
+        return
+    cells = ([_cell(value) for value in msgspec.structs.astuple(row)] for row in rows)
+    if format_ == "csv":
+        print_csv([row_type.__struct_fields__])
+        print_csv(cells)
+    else:
+        _print_table(row_type.__struct_fields__, list(cells))
+
+
+def print_json_lines(rows: Iterable[object]) -> None:
+    lines = msgspec.json.Encoder().encode_lines(rows)
+    escaped = _CONTROL_IN_JSON.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), lines)
+    click.echo(escaped, nl=False)
+
+
+def print_csv(rows: Iterable[Sequence[object]]) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    csv.writer(sys.stdout, lineterminator="\n").writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    sys.stdout.flush()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list | dict):
+        value = msgspec.json.encode(value).decode()
+    return printable(value) if isinstance(value, str) else value
+
+
+def _print_table(headers: Sequence[str], rows: list[list[object]]) -> None:
+    from tabulate import tabulate
+
+    if not rows:
+        say("Nothing to show.")
+        return
+    text_columns = [
+        number for number, column in enumerate(zip(*rows, strict=True)) if str in map(type, column)
+    ]
+    click.echo(tabulate(rows, headers, floatfmt=".4f", disable_numparse=text_columns))

@@ -1,0 +1,104 @@
+"""`worker`, `up` and `demo`: commands that run a deployment."""
+
+import logging
+import signal
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from opinery.events import KINDS
+from opinery_streams.cli import options
+from opinery_streams.cli.inputs import Inputs
+from opinery_streams.cli.options import ModelChoice
+from opinery_streams.cli.output import say
+from opinery_streams.cli.publish import send
+from opinery_streams.cli.services import run
+from opinery_streams.files import Layout
+from opinery_streams.settings import Settings
+
+_SAMPLE = Path(__file__).parents[1] / "sample"
+
+
+@click.command()
+@options.settings
+@options.model
+def worker(settings: Settings, choice: ModelChoice) -> None:
+    """Run the agents. Start up to one worker for each partition, on any hosts.
+
+    A deployment's first worker chooses its model.
+    """
+    from opinery_streams.agents.worker import run_worker
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.ERROR)
+    logging.getLogger("opinery_streams").setLevel(logging.INFO)
+    run(settings, run_worker(settings, choice.load(), model_was_asked_for=choice.was_made))
+
+
+@click.command()
+@options.variable(
+    "--data-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="By default, your user's data folder.",
+)
+@click.option("--services-only", is_flag=True, help="Only Kafka, with the topics, and Redis.")
+@options.settings
+@options.model
+def up(data_dir: Path | None, services_only: bool, settings: Settings, choice: ModelChoice) -> None:
+    """Run Kafka, Redis and a worker on this machine until interrupted. The data survives."""
+    from platformdirs import user_data_path
+
+    from opinery_streams.local.deployment import LocalDeployment
+
+    choice.load()  # a mistake in it should not wait for the servers
+    folder = data_dir or user_data_path("opinery")
+    _treat_signals_as_ctrl_c()
+    with LocalDeployment(folder, settings, say) as local:
+        run(local.settings, local.create_topics())
+        if not services_only:
+            local.start_worker(choice.as_arguments())
+        say(f"Ready. Kafka is at {local.settings.kafka}, Redis at {local.settings.redis}, data in {folder}.")
+        local.supervise()
+
+
+@click.command()
+@click.option("--reviews", type=options.FILE, multiple=True, help="Stream this file instead of the sample.")
+@click.option("--comments", type=options.FILE, multiple=True, help="Stream this file instead of the sample.")
+@click.option("--keep", is_flag=True, help="Stay up afterwards, until interrupted.")
+@options.layout
+@options.model
+def demo(reviews: list[Path], comments: list[Path], keep: bool, layout: Layout, choice: ModelChoice) -> None:
+    """Stream a sample, or your files, through a throwaway Kafka and Redis, and print the rankings."""
+    from opinery_streams.cli.tour import show_rankings
+    from opinery_streams.local.deployment import LocalDeployment
+
+    choice.load()
+    files = {"reviews": reviews, "comments": comments}
+    if not reviews and not comments:
+        say("The sample's reviews and comments are made up.")
+        files = {kind: [_SAMPLE / f"{kind}.jsonl"] for kind in KINDS}
+    _treat_signals_as_ctrl_c()
+    with (
+        Inputs(layout, *KINDS) as inputs,
+        TemporaryDirectory(prefix="opinery-demo-") as folder,
+        LocalDeployment(Path(folder), None, say) as local,
+    ):
+        local.start_worker(choice.as_arguments(), log=Path(folder, "worker.log"))
+        for kind in KINDS:
+            if files[kind]:
+                send(local.settings, kind, inputs.events(kind, files[kind]))
+        run(local.settings, local.watching(show_rankings(local.settings)))
+        if keep:
+            variables = f"OPINERY_KAFKA={local.settings.kafka} OPINERY_REDIS={local.settings.redis}"
+            say(f"Still running; Ctrl-C stops it. To use it from another terminal: export {variables}")
+            local.supervise()
+
+
+def _treat_signals_as_ctrl_c() -> None:
+    """So that SIGTERM, and a closed terminal, stop the servers in as good order as Ctrl-C does."""
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, signal.default_int_handler)
+
+
+COMMANDS = [worker, up, demo]

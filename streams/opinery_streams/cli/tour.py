@@ -1,0 +1,39 @@
+"""The rankings that `demo` prints."""
+
+from collections.abc import Sequence
+
+import click
+import msgspec
+
+from opinery.photos.totals import EVERYWHERE
+from opinery.rows import PhotoRow, ProductRow, ResourceRow
+from opinery_streams.cli.output import print_rows, printable
+from opinery_streams.cli.status import wait_with_progress
+from opinery_streams.kafka.cluster import Cluster
+from opinery_streams.settings import Settings
+from opinery_streams.store import queries
+from opinery_streams.store.connection import Store
+
+_ROWS = 5
+_TERMS_A_DOMAIN = 3
+
+
+async def show_rankings(settings: Settings) -> None:
+    async with Cluster(settings) as cluster, Store(settings) as store:
+        await wait_with_progress(cluster, store)
+        resources = await queries.top_resources(store, "", _TERMS_A_DOMAIN, worst=False)
+        _show("What each kind of product uses up", ResourceRow, resources)
+        if resources:
+            blamed = max(resources, key=lambda row: row.complaints)
+            products = await queries.top_products(store, blamed.domain, [blamed.term], _ROWS, worst=True)
+            _show(f"Most blamed for {blamed.term}", ProductRow, products)
+        best = await queries.top_photos(store, "quality", EVERYWHERE, _ROWS, worst=False)
+        _show("The best photographs", PhotoRow, best)
+        saddest = await queries.top_photos(store, "gs", EVERYWHERE, _ROWS, worst=True)
+        _show("The saddest subjects", PhotoRow, saddest)
+
+
+def _show(title: str, row_type: type[msgspec.Struct], rows: Sequence[msgspec.Struct]) -> None:
+    if rows:
+        click.secho(f"\n{printable(title)}", bold=True)
+        print_rows(row_type, rows, "table")

@@ -1,0 +1,1 @@
+"""Kafka: topics, producing, and the records that Opinery keeps there."""

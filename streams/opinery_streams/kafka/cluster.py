@@ -1,0 +1,130 @@
+"""A deployment's Kafka: its clients, and what can be asked of it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any, NamedTuple, Self
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
+
+from opinery.errors import OpineryError
+from opinery.events import MAX_MESSAGE_BYTES
+from opinery_streams.kafka.protocol import DescribeTopics, never_auto_create
+from opinery_streams.settings import Settings
+
+TOPICS = "reviews", "comments", "scores", "dead-letters", "model"
+MAX_REQUEST_BYTES = MAX_MESSAGE_BYTES + (1 << 16)  # room for the largest event with its key and headers
+_REQUEST_TIMEOUT_MS = 15_000
+_STOP_SECONDS = 2
+
+
+class TopicInfo(NamedTuple):
+    id: str
+    partitions: list[TopicPartition]
+
+
+def client_options(settings: Settings) -> dict[str, Any]:
+    never_auto_create(map(settings.topic, TOPICS))
+    return {
+        "bootstrap_servers": [server.strip() for server in settings.kafka.split(",")],
+        "client_id": "opinery",
+        "request_timeout_ms": _REQUEST_TIMEOUT_MS,
+    }
+
+
+def consumer_options(settings: Settings) -> dict[str, Any]:
+    return client_options(settings) | {"enable_auto_commit": False, "isolation_level": "read_committed"}
+
+
+class Cluster:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    async def __aenter__(self) -> Self:
+        async with AsyncExitStack() as clients:
+            self.admin = AIOKafkaAdminClient(**client_options(self.settings))
+            clients.push_async_callback(self.admin.close)
+            await self.admin.start()
+            self._offsets = await clients.enter_async_context(
+                _running(AIOKafkaConsumer(**client_options(self.settings)))
+            )
+            self._clients = clients.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._clients.aclose()
+
+    async def describe(self, topics: Iterable[str]) -> dict[str, TopicInfo]:
+        """Those of `topics` that exist."""
+        try:
+            response = await self.admin._send_request(DescribeTopics(topics))
+        except NotImplementedError:
+            raise OpineryError("this broker gives no topic ids: Opinery needs Kafka 2.8 or later") from None
+        found = {}
+        for code, name, id_high, id_low, _, partitions, *_ in response.topics:
+            if code and code != UnknownTopicOrPartitionError.errno:
+                raise for_code(code)(name)
+            if not code:
+                numbers = sorted(partition[1] for partition in partitions)
+                id_ = f"{id_high % 2**64:016x}{id_low % 2**64:016x}"
+                found[name] = TopicInfo(id_, [TopicPartition(name, number) for number in numbers])
+        return found
+
+    async def topic(self, topic: str) -> TopicInfo:
+        if not (info := (await self.describe([topic])).get(topic)):
+            raise UnknownTopicOrPartitionError(topic)
+        return info
+
+    @asynccontextmanager
+    async def producer(self, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
+        """Idempotent, and acknowledged by all replicas."""
+        producer = AIOKafkaProducer(
+            **client_options(self.settings),
+            enable_idempotence=True,
+            compression_type="lz4",
+            max_request_size=MAX_REQUEST_BYTES,
+            max_batch_size=1 << 18,
+            retry_backoff_ms=20,
+            **options,
+        )
+        async with _running(producer):
+            yield producer
+
+    @asynccontextmanager
+    async def consumer(
+        self, partitions: Iterable[TopicPartition], **options: Any
+    ) -> AsyncIterator[AIOKafkaConsumer]:
+        """One that is in no group, and starts at the beginning."""
+        options = consumer_options(self.settings) | {"auto_offset_reset": "earliest"} | options
+        async with _running(AIOKafkaConsumer(**options)) as consumer:
+            consumer.assign(list(partitions))
+            yield consumer
+
+    async def offset_ranges(self, partitions: Sequence[TopicPartition]) -> dict[TopicPartition, range]:
+        """What each partition holds, including what stands behind an open transaction."""
+        starts = await self._offsets.beginning_offsets(partitions)
+        ends = await self._offsets.end_offsets(partitions)
+        return {partition: range(starts[partition], ends[partition]) for partition in partitions}
+
+    async def read_all(self, topic: str) -> AsyncIterator[ConsumerRecord]:
+        """Every record that the topic holds now, in order within each partition."""
+        partitions = (await self.topic(topic)).partitions
+        logs = await self.offset_ranges(partitions)
+        async with self.consumer(partitions, fetch_max_wait_ms=50) as consumer:
+            while unread := [each for each in partitions if await consumer.position(each) < logs[each].stop]:
+                for records in (await consumer.getmany(*unread, timeout_ms=100, max_records=5000)).values():
+                    for record in records:
+                        yield record
+
+
+@asynccontextmanager
+async def _running(client: Any) -> AsyncIterator[Any]:
+    try:
+        await client.start()
+        yield client
+    finally:
+        # A producer that can't reach Kafka would wait for ever to flush. Whoever cared has had its answer.
+        with suppress(TimeoutError, KafkaError):
+            await asyncio.wait_for(client.stop(), _STOP_SECONDS)

@@ -1,0 +1,47 @@
+"""Sends many messages at once, without the future and the await that `producer.send` spends on each."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from aiokafka import AIOKafkaProducer
+from aiokafka.partitioner import murmur2
+
+_ACKNOWLEDGEMENT_SECONDS = 30  # an idempotent producer retries for ever
+
+
+class Message(NamedTuple):
+    key: bytes | None
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes]] = ()
+    partition: int | None = None  # by default, the one that Kafka's own clients choose for the key
+
+    def size(self) -> int:
+        return len(self.key or b"") + len(self.value or b"")
+
+
+async def send_all(producer: AIOKafkaProducer, topic: str, messages: Iterable[Message]) -> None:
+    """Returns once Kafka has acknowledged them all. Those of one partition keep their order."""
+    async with asyncio.timeout(_ACKNOWLEDGEMENT_SECONDS):
+        count = len(await producer.partitions_for(topic))
+    by_partition: defaultdict[int, list[Message]] = defaultdict(list)
+    for message in messages:
+        partition = message.partition
+        by_partition[(murmur2(message.key) & 0x7FFFFFFF) % count if partition is None else partition].append(
+            message
+        )
+    await asyncio.gather(*(_send(producer, topic, *each) for each in by_partition.items()))
+
+
+async def _send(producer: AIOKafkaProducer, topic: str, partition: int, messages: list[Message]) -> None:
+    sent = 0
+    while sent < len(messages):
+        batch = producer.create_batch()
+        while sent < len(messages):
+            key, value, headers, _ = messages[sent]
+            if batch.append(timestamp=None, key=key, value=value, headers=list(headers)) is None:
+                break  # it is full; a batch always takes its first message
+            sent += 1
+        async with asyncio.timeout(_ACKNOWLEDGEMENT_SECONDS):
+            await (await producer.send_batch(batch, topic, partition=partition))

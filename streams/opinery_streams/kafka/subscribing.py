@@ -1,0 +1,57 @@
+"""Follows the scores topic."""
+
+import time
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+
+import msgspec
+from aiokafka import ConsumerRecord, TopicPartition
+
+from opinery_streams.kafka.cluster import Cluster, TopicInfo
+from opinery_streams.kafka.topics import ensure_topics
+from opinery_streams.outages import through_outages
+from opinery_streams.updates import Update
+
+_decode = msgspec.json.Decoder(Update).decode
+_LOOK_AGAIN_SECONDS = 5  # for added partitions
+
+
+async def subscribe(
+    cluster: Cluster, *, from_start: bool, on_ready: Callable[[], None] = lambda: None
+) -> AsyncIterator[list[Update]]:
+    """Batches of updates, without any whose key has already had a version as high."""
+    await ensure_topics(cluster)
+    name = cluster.settings.topic("scores")
+    topic = await cluster.topic(name)
+    logs = await cluster.offset_ranges(topic.partitions)
+    offsets = {partition: log.start if from_start else log.stop for partition, log in logs.items()}
+    versions: dict[bytes, int] = {}
+    on_ready()
+    while True:
+        async for records in _read_until_changed(cluster, topic, offsets):
+            updates = []
+            for record in records:
+                update = _decode(record.value)
+                if update.version > versions.get(record.key, 0):
+                    versions[record.key] = update.version
+                    updates.append(update)
+            yield updates
+        earlier, topic = topic, await through_outages(name, partial(cluster.topic, name))
+        if topic.id != earlier.id:
+            offsets.clear()
+
+
+async def _read_until_changed(
+    cluster: Cluster, topic: TopicInfo, offsets: dict[TopicPartition, int]
+) -> AsyncIterator[list[ConsumerRecord]]:
+    """Until the topic is remade or gains partitions. It keeps `offsets` current."""
+    name = topic.partitions[0].topic
+    async with cluster.consumer(topic.partitions) as consumer:
+        for partition, offset in offsets.items():
+            consumer.seek(partition, offset)
+        while await through_outages(name, partial(cluster.topic, name)) == topic:
+            look_again = time.monotonic() + _LOOK_AGAIN_SECONDS
+            while time.monotonic() < look_again:
+                for partition, records in (await consumer.getmany(timeout_ms=1000, max_records=5000)).items():
+                    offsets[partition] = records[-1].offset + 1
+                    yield records

@@ -1,0 +1,1 @@
+"""Redis: key names, the one script that writes, and queries."""

@@ -1,0 +1,132 @@
+"""A connection to a deployment's Redis, and the optimistic transactions that every change goes through."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib.resources import files
+from itertools import chain
+from typing import Any, Self, TypeAlias, TypeVar
+
+import msgpack
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+
+from opinery.errors import OpineryError
+from opinery_streams.settings import Settings
+from opinery_streams.store.keys import Keys
+
+Word: TypeAlias = str | bytes  # never a number: Lua would print it with 14 digits
+Command: TypeAlias = Sequence[Word]
+Item = TypeVar("Item")
+Field = TypeVar("Field", str, bytes)
+
+_MOST_ARGUMENTS = 2000  # Lua's unpack fails near 8,000. Even, so that pairs stay together.
+_TIMEOUT_SECONDS = 10
+
+
+class Conflict(Exception):
+    """Something that a transaction read has changed, so it wrote nothing."""
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        self.keys = Keys(settings.prefix)
+        try:
+            self.redis = Redis.from_url(
+                settings.redis,
+                retry=Retry(NoBackoff(), 0),  # callers decide what is safe to repeat
+                socket_timeout=_TIMEOUT_SECONDS,
+                socket_connect_timeout=_TIMEOUT_SECONDS,
+                protocol=2,
+            )
+        except ValueError:
+            raise OpineryError("give Redis's address as redis://HOST:PORT/DB") from None
+        scripts = files(__package__)
+        self._read = self.redis.register_script((scripts / "read.lua").read_text())
+        self._apply = self.redis.register_script((scripts / "apply.lua").read_text())
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.redis.aclose()
+
+    async def read(self, commands: Sequence[Command]) -> list[Any]:
+        """The replies, as of one moment. Strings are bytes, and a missing value is False."""
+        if not commands:
+            return []
+        packed = await self._read(args=[_pack(commands)])
+        self._saw(commands, packed)
+        replies: list[Any] = msgpack.unpackb(packed, raw=True)
+        return replies
+
+    async def read_fields(self, key: str, fields: Iterable[Field]) -> dict[Field, bytes]:
+        """Those of a hash's fields that exist."""
+        wanted = list(fields)
+        commands = [["HMGET", key, *part] for part in _parts(wanted)]
+        replies = await self.read(commands)
+        return {field: value for field, value in zip(wanted, chain(*replies), strict=True) if value}
+
+    async def scan_hash(self, key: str) -> dict[bytes, bytes]:
+        """A whole hash, a little at a time so that Redis is never held up."""
+        return {field: value async for field, value in self.redis.hscan_iter(key, count=5000)}
+
+    async def seconds(self) -> float:
+        """Redis's clock, which all workers share."""
+        seconds, microseconds = await self.redis.time()
+        return seconds + microseconds / 1e6
+
+    def transaction(self) -> "Transaction":
+        return Transaction(self)
+
+    def _saw(self, commands: Sequence[Command], replies: bytes) -> None:
+        """A transaction remembers its reads."""
+
+
+class Transaction(Store):
+    """Writes are held back until `commit`, which makes them only if every read would still give the same."""
+
+    def __init__(self, store: Store) -> None:
+        self.keys, self.redis, self._read, self._apply = store.keys, store.redis, store._read, store._apply
+        self._checks: list[tuple[Sequence[Command], bytes | list[object]]] = []
+        self._additions: list[tuple[str, Sequence[Word], Sequence[Any]]] = []
+        self._writes: list[Command] = []
+
+    def expect(self, command: Command, reply: object) -> None:
+        """Like a read whose reply is already known."""
+        self._checks.append(([command], [reply]))
+
+    def write(self, *command: Word) -> None:
+        self._writes.append(command)
+
+    def write_many(self, name: str, key: str, arguments: Iterable[Word]) -> None:
+        """A command that takes any number of members or pairs, or none."""
+        self._writes += [(name, key, *part) for part in _parts(list(arguments))]
+
+    def add(self, key: str, amounts: Mapping[Field, int] | Mapping[Field, Sequence[int]]) -> None:
+        """Add numbers or vectors to a hash's fields, unchecked. At most once for a field."""
+        fields, values = list(amounts), list(amounts.values())
+        for start in range(0, len(fields), _MOST_ARGUMENTS):
+            end = start + _MOST_ARGUMENTS
+            self._additions.append((key, fields[start:end], values[start:end]))
+
+    async def commit(self) -> None:
+        if not await self._apply(args=[_pack((self._checks, self._additions, self._writes))]):
+            raise Conflict
+
+    def _saw(self, commands: Sequence[Command], replies: bytes) -> None:
+        self._checks.append((commands, replies))
+
+
+def unpack_total(stored: bytes) -> list[int]:
+    """A vector that `Transaction.add` stored."""
+    total: list[int] = msgpack.unpackb(stored)
+    return total
+
+
+def _pack(value: object) -> bytes:
+    packed: bytes = msgpack.packb(value, use_bin_type=False)
+    return packed
+
+
+def _parts(items: list[Item]) -> Iterator[list[Item]]:
+    return (items[start : start + _MOST_ARGUMENTS] for start in range(0, len(items), _MOST_ARGUMENTS))

@@ -1,0 +1,55 @@
+"""Key names. Text from an event only ever ends a key, after a stem that is no other stem's start."""
+
+from opinery.events import Kind
+from opinery.rows import PhotoScore
+
+
+class Keys:
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+        self.domains = f"{prefix}:domains"
+        self.meta = self.private("meta")  # hash: format, model, version
+        self.positions = self.private("positions")  # hash: "<source>:<partition>" to a Position
+        self.incidents = self.private("incidents")  # set of messages about events that Kafka lost
+        self.dead = self.private("dead")  # set of "<source>:<partition>:<offset>"
+        self.visibility = self.private("visibility")  # hash: photo to a Record of whether it is hidden
+        self.workers = self.private("workers")  # sorted set: worker by when it was last seen
+
+    def photos(self, by: PhotoScore, region: str = "") -> str:
+        return f"{self._prefix}:photos:{by}:{region}" if region else f"{self._prefix}:photos:{by}"
+
+    def photo(self, photo: str) -> str:
+        return f"{self._prefix}:photo:{photo}"
+
+    def resources(self, domain: str) -> str:
+        return f"{self._prefix}:resources:{domain}"
+
+    def links(self, domain: str) -> str:
+        return f"{self._prefix}:links:{domain}"
+
+    def private(self, name: str) -> str:
+        return f"{self._prefix}:_{name}"
+
+    def records(self, kind: Kind) -> str:
+        """Hash: id to its Record."""
+        return self.private(kind)
+
+    def photo_totals(self, photo: str) -> str:
+        """Hash: region to the photo's totals there."""
+        return f"{self._prefix}:_totals:{photo}"
+
+    def thread(self, photo: str) -> str:
+        """Lexical sorted set of the photo's unskipped comments, by person and then by turn."""
+        return f"{self._prefix}:_thread:{photo}"
+
+    def terms(self, domain: str) -> str:
+        """Hash: term to its mentions, praise and complaints."""
+        return self.private(f"terms:{domain}")
+
+    def shelves(self, domain: str) -> str:
+        """Hash: product and month to their number of reviews."""
+        return self.private(f"shelves:{domain}")
+
+    def verdicts(self, domain: str, term: str) -> str:
+        """Hash: verdict to its praise and complaints. No term holds a tab."""
+        return self.private(f"verdicts:{term}\t{domain}")

@@ -1,0 +1,48 @@
+"""How far each partition has been applied. Positions change only together with the totals."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from opinery_streams.store.connection import Store, Transaction
+
+
+class Position(msgspec.Struct, array_like=True, frozen=True):
+    offset: int = 0  # the next to read
+    furthest: int = 0  # the highest that `offset` has been; it goes back when events are read again
+    topic_id: str = ""
+    # Offsets used up by earlier topics of this name. Records add it, so a remade topic's events come later.
+    base: int = 0
+
+    def at(self, offset: int) -> "Position":
+        return Position(offset, max(offset, self.furthest), self.topic_id, self.base)
+
+    def in_topic(self, topic_id: str) -> "Position":
+        """Itself, or the start of the topic that has taken its own one's name."""
+        return self if topic_id == self.topic_id else Position(0, 0, topic_id, self.base + self.furthest)
+
+
+_decode = msgspec.msgpack.Decoder(Position).decode
+
+
+def partition_name(source: str, partition: int) -> str:
+    return f"{source}:{partition}"
+
+
+def unnamed_id(partition: int, offset: int) -> str:
+    """The id of a message that has none. `offset` includes the position's base."""
+    return f"@{partition}:{offset}"
+
+
+async def read_positions(store: Store) -> dict[str, Position]:
+    (flat,) = await store.read([("HGETALL", store.keys.positions)])
+    return {name.decode(): _decode(stored) for name, stored in zip(flat[::2], flat[1::2], strict=True)}
+
+
+def move(transaction: Transaction, moves: Mapping[str, tuple[Position | None, Position]]) -> None:
+    """Move each partition from one position to another. The commit fails if it is not at the first."""
+    key = transaction.keys.positions
+    for name, (start, end) in moves.items():
+        transaction.expect(("HGET", key, name), msgspec.msgpack.encode(start) if start else False)
+        if end != start:
+            transaction.write("HSET", key, name, msgspec.msgpack.encode(end))

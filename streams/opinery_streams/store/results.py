@@ -1,0 +1,106 @@
+"""Derives the public keys from the totals."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import msgspec
+
+from opinery.photos.totals import EVERYWHERE, Quality, photo_row
+from opinery.resources.totals import rank_terms
+from opinery.rows import PHOTO_SCORES, PhotoRow
+from opinery_streams.store.comments import visibility_records
+from opinery_streams.store.connection import Store, Transaction, unpack_total
+from opinery_streams.store.lease import Lease
+from opinery_streams.store.meta import expect_model
+from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce, domains_to_rank
+
+_TERMS_AT_A_TIME = 5000
+_DRAFT_SECONDS = 600  # after which a dead worker's draft goes
+
+
+async def next_version(store: Store, transaction: Transaction) -> int:
+    """Above every earlier version. The clock keeps that true when Redis has lost the last one."""
+    (seconds, microseconds), last = await store.read([("TIME",), ("HGET", store.keys.meta, "version")])
+    version = max(int(last) + 1, int(seconds) * 1_000_000 + int(microseconds))
+    transaction.write("HSET", store.keys.meta, "version", str(version))
+    return version
+
+
+async def write_photos(
+    store: Store, transaction: Transaction, changes: Sequence[PhotoChanged], quality: Quality, version: int
+) -> dict[str, PhotoRow | None]:
+    """Returns the overall rows among them, with None for a photo that has none.
+
+    The totals are read outside the transaction: if they change again, the photo is marked again.
+    """
+    keys = store.keys
+    totals = await store.read(
+        [("HGET", keys.photo_totals(change.photo), change.region) for change in changes]
+    )
+    visibility = await visibility_records(store).read(store, {change.photo for change in changes})
+    hidden = {photo for photo, record in visibility.items() if record.value}
+
+    overall: dict[str, PhotoRow | None] = {}
+    ranked: defaultdict[str, list[PhotoRow]] = defaultdict(list)
+    unranked: defaultdict[str, list[str]] = defaultdict(list)
+    for change, total in zip(changes, totals, strict=True):
+        photo = change.photo
+        row = photo_row(photo, unpack_total(total), quality) if total and photo not in hidden else None
+        if row and row.comments:
+            ranked[change.region].append(row)
+        else:
+            unranked[change.region].append(photo)
+        if change.region == EVERYWHERE:
+            overall[photo] = row
+            _write_photo(transaction, photo, row, version)
+    for by in PHOTO_SCORES:
+        for region, rows in ranked.items():
+            scored = chain.from_iterable((repr(getattr(row, by)), row.photo) for row in rows)
+            transaction.write_many("ZADD", keys.photos(by, region), scored)
+        for region, photos in unranked.items():
+            transaction.write_many("ZREM", keys.photos(by, region), photos)
+    return overall
+
+
+async def read_scores(store: Store, domain: str) -> dict[str, float]:
+    scores = store.redis.zscan_iter(store.keys.resources(domain), count=_TERMS_AT_A_TIME)
+    return {term.decode(): score async for term, score in scores}
+
+
+async def write_ranking(
+    store: Store, lease: Lease, model: str, domain: str, scores: Mapping[str, float]
+) -> None:
+    """Build the ranking out of sight, then swap it in, so that readers never see half of one."""
+    ranked = rank_terms(scores)
+    draft, public = store.keys.private(f"draft:{lease.token}"), store.keys.resources(domain)
+    for start in range(0, len(ranked), _TERMS_AT_A_TIME):
+        transaction = lease.transaction()
+        if not start:
+            transaction.write("UNLINK", draft)
+        part = ranked[start : start + _TERMS_AT_A_TIME]
+        transaction.write_many(
+            "ZADD", draft, chain.from_iterable((repr(score), term) for term, score in part)
+        )
+        transaction.write("EXPIRE", draft, str(_DRAFT_SECONDS))
+        await transaction.commit()
+
+    transaction = lease.transaction()
+    expect_model(transaction, model)
+    transaction.write("UNLINK", public)
+    if ranked:
+        transaction.expect(("ZCARD", draft), len(ranked))
+        transaction.write("RENAME", draft, public)
+        transaction.write("PERSIST", public)
+    domains_to_rank(store).finish(transaction, [domain])
+    changes_to_announce(store).mark(transaction, [msgspec.msgpack.encode(RankingChanged(domain))])
+    await transaction.commit()
+
+
+def _write_photo(transaction: Transaction, photo: str, row: PhotoRow | None, version: int) -> None:
+    key = transaction.keys.photo(photo)
+    if row is None:
+        transaction.write("DEL", key)
+    else:
+        scores = "po", repr(row.po), "gs", repr(row.gs), "quality", repr(row.quality)
+        transaction.write("HSET", key, *scores, "comments", str(row.comments), "version", str(version))

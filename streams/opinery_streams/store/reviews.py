@@ -1,0 +1,59 @@
+"""Turns reviews into changes to their domains' totals, and reads those back."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+
+from opinery.resources.totals import DomainTotals, ReviewContribution, Shelf, Verdict
+from opinery_streams.store.connection import Store, Transaction, unpack_total
+from opinery_streams.store.queues import domains_to_rank
+from opinery_streams.store.records import Record, Records
+
+_pack = msgspec.msgpack.encode
+
+
+async def apply_reviews(
+    transaction: Transaction, events: Sequence[tuple[str, Record[ReviewContribution]]]
+) -> None:
+    keys = transaction.keys
+    differences: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
+    for _, old, new in await Records(keys.records("reviews"), ReviewContribution).settle(transaction, events):
+        if old:
+            differences[old.domain].include(old, -1)
+        if new:
+            differences[new.domain].include(new)
+    for domain, difference in differences.items():
+        transaction.add(keys.links(domain), difference.links)
+        transaction.add(keys.terms(domain), difference.terms())
+        transaction.add(
+            keys.shelves(domain), {_pack(shelf): count for shelf, count in difference.reviews.items()}
+        )
+        for term, verdicts in difference.verdicts.items():
+            transaction.add(keys.verdicts(domain, term), {_pack(key): sums for key, sums in verdicts.items()})
+
+    # Also the domains of events that lost: after a rebuild, subscribers may still hold their rankings.
+    named = {record.value.domain for _, record in events if record.value}
+    transaction.write_many("SADD", keys.domains, named)
+    domains_to_rank(transaction).mark(transaction, named.union(differences))
+
+
+async def read_links(store: Store, domain: str) -> dict[str, int]:
+    return {
+        link.decode(): int(count) for link, count in (await store.scan_hash(store.keys.links(domain))).items()
+    }
+
+
+async def read_product_totals(store: Store, domain: str, terms: Sequence[str]) -> DomainTotals:
+    """As much of a domain's totals as it takes to rank its products by `terms`."""
+    totals = DomainTotals()
+    decode_shelf, decode_verdict = (
+        msgspec.msgpack.Decoder(Shelf).decode,
+        msgspec.msgpack.Decoder(Verdict).decode,
+    )
+    for term in terms:
+        for verdict, sums in (await store.scan_hash(store.keys.verdicts(domain, term))).items():
+            totals.verdicts[term][decode_verdict(verdict)] = unpack_total(sums)
+    for shelf, count in (await store.scan_hash(store.keys.shelves(domain))).items():
+        totals.reviews[decode_shelf(shelf)] = int(count)
+    return totals

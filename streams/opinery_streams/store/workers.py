@@ -1,0 +1,21 @@
+"""Which workers are alive, for `status`."""
+
+from opinery_streams.store.connection import Store
+
+_SILENT_SECONDS = 10  # after which a worker is taken for dead
+
+
+async def sign_in(store: Store, name: str) -> None:
+    now = await store.seconds()
+    await store.redis.zadd(store.keys.workers, {name: now})
+    await store.redis.zremrangebyscore(store.keys.workers, "-inf", now - _SILENT_SECONDS)
+
+
+async def sign_out(store: Store, name: str) -> None:
+    await store.redis.zrem(store.keys.workers, name)
+
+
+async def live_workers(store: Store) -> list[str]:
+    since = await store.seconds() - _SILENT_SECONDS
+    (names,) = await store.read([("ZRANGEBYSCORE", store.keys.workers, str(since), "+inf")])
+    return sorted(map(bytes.decode, names))

@@ -1,0 +1,49 @@
+from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic
+
+from opinery_streams.kafka.cluster import TOPICS
+from opinery_streams.kafka.topics import missing_topics
+
+
+def admin_of(deployment):
+    return AdminClient({"bootstrap.servers": deployment.settings.kafka})
+
+
+def test_publishing_first_makes_topics_that_keep_everything(deployment):
+    deployment.opinery("publish", "reviews", "-", stdin='{"domain": "tv", "text": ""}')
+    admin = admin_of(deployment)
+
+    def config(name):
+        resource = ConfigResource("topic", deployment.settings.topic(name))
+        return {
+            key: entry.value for key, entry in admin.describe_configs([resource])[resource].result().items()
+        }
+
+    assert config("reviews")["retention.ms"] == config("comments")["retention.ms"] == "-1"
+    assert config("scores")["cleanup.policy"] == "compact"
+    assert deployment.rows("status")[0] == {
+        **dict.fromkeys(["workers", "comments_lag", "unranked_domains", "unannounced", "dead_letters"], 0),
+        **{"lag": 1, "reviews_lag": 1, "model": None, "method": None, "warnings": []},
+    }
+
+
+def test_looking_a_topic_up_does_not_create_it(deployment):
+    async def look(cluster, _):
+        async with cluster.producer() as producer:
+            await producer.client.add_topic(deployment.settings.topic("reviews"))
+        return await missing_topics(cluster)
+
+    deployment.run(look)
+    assert "Kafka has no" in deployment.opinery("status", status=1).stderr
+    assert deployment.run(look) == list(TOPICS)
+
+
+def test_status_reports_topics_that_forget(deployment):
+    admin = admin_of(deployment)
+    for made in admin.create_topics(
+        [NewTopic(deployment.settings.topic(n), 1) for n in ("reviews", "scores")]
+    ).values():
+        made.result()
+    deployment.create_topics()
+    retention, compaction = deployment.rows("status")[0]["warnings"]
+    assert ".reviews has limited retention" in retention
+    assert ".scores is not only compacted" in compaction

@@ -1,0 +1,205 @@
+"""A deployment on real servers, used from outside as a program in another language would use it."""
+
+import asyncio
+import json
+import secrets
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from functools import cache
+
+import confluent_kafka
+import msgspec
+import pytest
+import redis
+
+from opinery import batch
+from opinery.analyzer import Analyzer
+from opinery.events import decode
+from opinery.model.folder import Model
+from opinery.photos.totals import rank_photos
+from opinery.resources.products import rank_products
+from opinery.rows import PHOTO_SCORES
+from opinery_streams.kafka.cluster import Cluster
+from opinery_streams.kafka.topics import ensure_topics
+from opinery_streams.local.deployment import start_worker
+from opinery_streams.settings import Settings
+from opinery_streams.status import wait_until_settled
+from opinery_streams.store import queries
+from opinery_streams.store.connection import Store
+from tests.support import command
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return result
+
+
+@cache
+def shipped_analyzer(method="default"):
+    return Analyzer(Model.shipped(method))
+
+
+class Deployment(ExitStack):
+    def __init__(self, stack, folder, **settings):
+        super().__init__()
+        self.stack, self.folder = stack, folder
+        self.prefix = f"t{secrets.token_hex(4)}"
+        defaults = {"kafka": stack.kafka_address, "redis": stack.redis_url, "partitions": 3}
+        self.settings = Settings(prefix=self.prefix, **defaults | settings)
+        self.redis = redis.Redis.from_url(stack.redis_url, decode_responses=True)
+        self.history = {"reviews": [], "comments": []}  # what `analyze` would be given
+        self.workers = []
+        self._client = {"bootstrap.servers": stack.kafka_address, "log_level": 0}
+
+    def __exit__(self, *error):
+        super().__exit__(*error)
+        print(self.logs())
+
+    def run(self, work):
+        async def connected():
+            async with Cluster(self.settings) as cluster, Store(self.settings) as store:
+                return await work(cluster, store)
+
+        return asyncio.run(connected())
+
+    def opinery(self, *arguments, **options):
+        return command.opinery(*arguments, env=self.settings.as_environment(), **options)
+
+    def rows(self, *arguments):
+        return command.rows(*arguments, env=self.settings.as_environment())
+
+    def create_topics(self):
+        self.run(lambda cluster, _: ensure_topics(cluster))
+
+    def start_worker(self, *arguments):
+        worker = start_worker(self.settings, arguments, self.folder / f"worker-{len(self.workers)}.log")
+        self.callback(worker.kill)
+        self.workers.append(worker)
+        return worker
+
+    def logs(self):
+        return "\n".join(
+            f"{log.name}:\n{log.read_text()}" for log in sorted(self.folder.glob("worker-*.log"))
+        )
+
+    def producer(self, **options):
+        options = {name.replace("_", "."): value for name, value in options.items()}
+        return confluent_kafka.Producer(self._client | {"enable.idempotence": True} | options)
+
+    def publish(self, kind, events, **options):
+        """Keyed by id, and remembered for `assert_equals_batch`."""
+        self.history[kind] += events
+        keys = (
+            str(event.get("id") or event.get("hide_photo") or event.get("show_photo")) for event in events
+        )
+        self.send(
+            kind,
+            [{"key": key, "value": json.dumps(e)} for key, e in zip(keys, events, strict=True)],
+            **options,
+        )
+
+    def send(self, topic, messages, **options):
+        self.create_topics()
+        producer, errors = self.producer(**options), []
+        for message in messages:
+            producer.produce(
+                self.settings.topic(topic), **message, on_delivery=lambda error, _: errors.append(error)
+            )
+        assert producer.flush(60) == 0
+        assert not any(errors), errors
+
+    def read(self, topic):
+        """Every committed message."""
+        name = self.settings.topic(topic)
+        consumer = confluent_kafka.Consumer(
+            self._client | {"group.id": "test", "enable.partition.eof": True, "fetch.wait.max.ms": 10}
+        )
+        unread = set(consumer.list_topics(name).topics[name].partitions)
+        consumer.assign(
+            [confluent_kafka.TopicPartition(name, n, confluent_kafka.OFFSET_BEGINNING) for n in unread]
+        )
+        messages = []
+        while unread:
+            for message in consumer.consume(1000, 0.02):
+                if message.error():
+                    unread.discard(message.partition())
+                else:
+                    messages.append(message)
+        consumer.close()
+        return messages
+
+    def settle(self, seconds=90):
+        self.create_topics()
+        self.run(lambda *services: asyncio.wait_for(wait_until_settled(*services, lambda lag: None), seconds))
+
+    def last_updates(self):
+        """What compaction would keep. Versions must rise, so that is also each key's highest."""
+        last = {}
+        for message in self.read("scores"):
+            key, update = message.key().decode(), json.loads(message.value())
+            assert update["version"] > last.get(key, {"version": 0})["version"]
+            last[key] = update
+        return last
+
+    def assert_equals_batch(self, analyzer=None):
+        """Redis's public keys, the queries and the scores topic all agree with the batch analysis."""
+        self.settle()
+        analyzer = analyzer or shipped_analyzer()
+        events = {
+            kind: [decode(kind, json.dumps(event).encode()) for event in history]
+            for kind, history in self.history.items()
+        }
+        updates = self.last_updates()
+        self._assert_photos(analyzer, events["comments"], updates)
+        self._assert_resources(analyzer, events["reviews"], updates)
+
+    def _query(self, query, *arguments):
+        async def ask():
+            async with Store(self.settings) as store:
+                return await query(store, *arguments)
+
+        return asyncio.run(ask())
+
+    def _assert_photos(self, analyzer, events, updates):
+        for region in {"", *(getattr(event, "region", None) or "" for event in events)}:
+            counting = [row for row in batch.photo_rows(analyzer, events, region) if row.comments]
+            for by in PHOTO_SCORES:
+                key = f"{self.prefix}:photos:{by}" + (f":{region}" if region else "")
+                stored = dict(self.redis.zrange(key, 0, -1, withscores=True))
+                assert stored == {row.photo: getattr(row, by) for row in counting}
+            assert self._query(queries.top_photos, "quality", region, None, False) == rank_photos(
+                counting, "quality"
+            )
+
+        wanted = {row.photo: msgspec.structs.asdict(row) for row in batch.photo_rows(analyzer, events)}
+        announced = {u["photo"]: u for u in updates.values() if u["type"] == "photo" and not u.get("deleted")}
+        assert set(announced) == set(wanted)
+        assert set(self.redis.scan_iter(f"{self.prefix}:photo:*", 5000)) == {
+            f"{self.prefix}:photo:{p}" for p in wanted
+        }
+        for photo, row in wanted.items():
+            assert announced[photo] == row | {"type": "photo", "version": announced[photo]["version"]}
+            stored = self.redis.hgetall(f"{self.prefix}:photo:{photo}")
+            assert {"photo": photo} | {
+                name: float(stored[name]) for name in stored if name != "version"
+            } == row
+
+    def _assert_resources(self, analyzer, events, updates):
+        domains = defaultdict(batch.DomainTotals, batch.domain_totals(analyzer, events))
+        named = {event.domain for event in events if hasattr(event, "domain")}
+        assert self.redis.smembers(f"{self.prefix}:domains") == named
+        for domain in named:
+            totals = domains[domain]
+            links = self.redis.hgetall(f"{self.prefix}:links:{domain}")
+            assert {link: int(count) for link, count in links.items()} == totals.links
+            wanted = msgspec.to_builtins(batch.rank_resources(analyzer, domain, totals))
+            near = [row | {"score": pytest.approx(row["score"], abs=1e-6)} for row in wanted]
+            assert msgspec.to_builtins(self._query(queries.top_resources, domain, None, False)) == near
+            assert updates[f"resources:{domain}"]["terms"] == near[:100]
+            for terms in [row["term"] for row in wanted[:1]], [row["term"] for row in wanted[:4]]:
+                products = self._query(queries.top_products, domain, terms, None, True)
+                assert products == rank_products(domain, terms, totals, worst=True)
