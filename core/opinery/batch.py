@@ -69,9 +69,7 @@ def only_domain(events: Iterable[Event], domain: str) -> Iterator[Event]:
         yield Deletion(event.id) if isinstance(event, Review) and event.domain != domain else event
 
 
-def domain_totals(
-    analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise
-) -> dict[str, DomainTotals]:
+def domain_totals(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> dict[str, DomainTotals]:
     domains: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
     for review in standing(events, analyzer.reviews, reject).results.values():
         domains[review.domain].include(review)
@@ -101,9 +99,7 @@ def photo_rows(
 def each_review(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> list[ReviewResult]:
     def analyse(reviews: Sequence[Review]) -> list[ReviewResult]:
         findings = analyzer.review_rules.read([review.text for review in reviews])
-        return [
-            ReviewResult(review.id, found.usages) for review, found in zip(reviews, findings, strict=True)
-        ]
+        return [ReviewResult(review.id, found.usages) for review, found in zip(reviews, findings, strict=True)]
 
     return list(standing(events, analyse, reject).results.values())
 

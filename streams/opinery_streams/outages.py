@@ -18,16 +18,12 @@ _REDIS_IS_UNWELL = "BUSY", "MISCONF", "MASTERDOWN", "NOREPLICAS", "UNBLOCKED"
 def is_outage(error: BaseException) -> bool:
     if is_refusal(error):
         return False
-    if isinstance(
-        error, redis.ConnectionError | redis.TimeoutError | redis.OutOfMemoryError | redis.ReadOnlyError
-    ):
+    if isinstance(error, redis.ConnectionError | redis.TimeoutError | redis.OutOfMemoryError | redis.ReadOnlyError):
         return True
     if isinstance(error, redis.ResponseError):
         return isinstance(error, redis.MasterDownError) or str(error).startswith(_REDIS_IS_UNWELL)
     if isinstance(error, kafka.KafkaError):
-        return bool(error.retriable) or isinstance(
-            error, kafka.KafkaTimeoutError | kafka.KafkaUnavailableError
-        )
+        return bool(error.retriable) or isinstance(error, kafka.KafkaTimeoutError | kafka.KafkaUnavailableError)
     return isinstance(error, TimeoutError | ConnectionError)
 
 

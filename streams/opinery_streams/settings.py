@@ -17,9 +17,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if not _PREFIX.fullmatch(self.prefix):
-            raise OpineryError(
-                "the prefix may hold only letters, digits, '.', '_' and '-', up to 100 of them"
-            )
+            raise OpineryError("the prefix may hold only letters, digits, '.', '_' and '-', up to 100 of them")
         if not all(re.fullmatch(r"\s*[^/@\s]+:[0-9]{1,5}\s*", server) for server in self.kafka.split(",")):
             raise OpineryError("give Kafka's address as HOST:PORT, with commas between several")
 

@@ -38,16 +38,12 @@ async def read_status(cluster: Cluster, store: Store) -> Status:
     await require_topics(cluster)
     await stored_model(store)
     lags = _lags(await input_logs(cluster), await read_positions(store))
-    reviews_lag, comments_lag = (
-        sum(lag for name, lag in lags.items() if name.startswith(kind)) for kind in KINDS
-    )
+    reviews_lag, comments_lag = (sum(lag for name, lag in lags.items() if name.startswith(kind)) for kind in KINDS)
     dead, incidents = await store.read([("SCARD", store.keys.dead), ("SMEMBERS", store.keys.incidents)])
     chosen = await read_chosen(cluster)
     warnings = sorted(map(bytes.decode, incidents)) + await topic_warnings(cluster)
     if chosen and _is_outdated(chosen.choice):
-        warnings.append(
-            "this version of Opinery has other rules or another shipped model: run `opinery rescore`"
-        )
+        warnings.append("this version of Opinery has other rules or another shipped model: run `opinery rescore`")
     return Status(
         workers=len(await live_workers(store)),
         lag=sum(lags.values()),

@@ -70,14 +70,7 @@ def test_bad_messages(value):
         decode("comments", value)
 
 
-values = (
-    st.none()
-    | st.booleans()
-    | st.integers()
-    | st.floats()
-    | st.text()
-    | st.datetimes().map(datetime.isoformat)
-)
+values = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.datetimes().map(datetime.isoformat)
 
 
 @given(
@@ -86,7 +79,5 @@ values = (
 )
 def test_what_decodes_survives_being_published(kind, fields):
     with suppress(BadEvent):
-        event = decode(
-            kind, json.dumps({"photo": "p", "domain": "d", "text": ""} | fields).encode(), default_id="1"
-        )
+        event = decode(kind, json.dumps({"photo": "p", "domain": "d", "text": ""} | fields).encode(), default_id="1")
         assert decode(kind, encode(event)[1]) == event

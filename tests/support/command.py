@@ -13,9 +13,7 @@ COMMAND = [sys.executable, "-m", "opinery_streams"]
 
 
 def environment(extra=None):
-    return {name: value for name, value in os.environ.items() if not name.startswith("OPINERY_")} | (
-        extra or {}
-    )
+    return {name: value for name, value in os.environ.items() if not name.startswith("OPINERY_")} | (extra or {})
 
 
 def opinery(*arguments, env=None, stdin=None, status=0):

@@ -82,9 +82,7 @@ class Deployment(ExitStack):
         return worker
 
     def logs(self):
-        return "\n".join(
-            f"{log.name}:\n{log.read_text()}" for log in sorted(self.folder.glob("worker-*.log"))
-        )
+        return "\n".join(f"{log.name}:\n{log.read_text()}" for log in sorted(self.folder.glob("worker-*.log")))
 
     def producer(self, **options):
         options = {name.replace("_", "."): value for name, value in options.items()}
@@ -93,9 +91,7 @@ class Deployment(ExitStack):
     def publish(self, kind, events, **options):
         """Keyed by id, and remembered for `assert_equals_batch`."""
         self.history[kind] += events
-        keys = (
-            str(event.get("id") or event.get("hide_photo") or event.get("show_photo")) for event in events
-        )
+        keys = (str(event.get("id") or event.get("hide_photo") or event.get("show_photo")) for event in events)
         self.send(
             kind,
             [{"key": key, "value": json.dumps(e)} for key, e in zip(keys, events, strict=True)],
@@ -106,9 +102,7 @@ class Deployment(ExitStack):
         self.create_topics()
         producer, errors = self.producer(**options), []
         for message in messages:
-            producer.produce(
-                self.settings.topic(topic), **message, on_delivery=lambda error, _: errors.append(error)
-            )
+            producer.produce(self.settings.topic(topic), **message, on_delivery=lambda error, _: errors.append(error))
         assert producer.flush(60) == 0
         assert not any(errors), errors
 
@@ -119,9 +113,7 @@ class Deployment(ExitStack):
             self._client | {"group.id": "test", "enable.partition.eof": True, "fetch.wait.max.ms": 10}
         )
         unread = set(consumer.list_topics(name).topics[name].partitions)
-        consumer.assign(
-            [confluent_kafka.TopicPartition(name, n, confluent_kafka.OFFSET_BEGINNING) for n in unread]
-        )
+        consumer.assign([confluent_kafka.TopicPartition(name, n, confluent_kafka.OFFSET_BEGINNING) for n in unread])
         messages = []
         while unread:
             for message in consumer.consume(1000, 0.02):
@@ -133,8 +125,11 @@ class Deployment(ExitStack):
         return messages
 
     def settle(self, seconds=90):
+        def check_workers(_lag):
+            assert not [worker for worker in self.workers if (worker.poll() or 0) > 0], "a worker failed"
+
         self.create_topics()
-        self.run(lambda *services: asyncio.wait_for(wait_until_settled(*services, lambda lag: None), seconds))
+        self.run(lambda *services: asyncio.wait_for(wait_until_settled(*services, check_workers), seconds))
 
     def last_updates(self):
         """What compaction would keep. Versions must rise, so that is also each key's highest."""
@@ -171,22 +166,16 @@ class Deployment(ExitStack):
                 key = f"{self.prefix}:photos:{by}" + (f":{region}" if region else "")
                 stored = dict(self.redis.zrange(key, 0, -1, withscores=True))
                 assert stored == {row.photo: getattr(row, by) for row in counting}
-            assert self._query(queries.top_photos, "quality", region, None, False) == rank_photos(
-                counting, "quality"
-            )
+            assert self._query(queries.top_photos, "quality", region, None, False) == rank_photos(counting, "quality")
 
         wanted = {row.photo: msgspec.structs.asdict(row) for row in batch.photo_rows(analyzer, events)}
         announced = {u["photo"]: u for u in updates.values() if u["type"] == "photo" and not u.get("deleted")}
         assert set(announced) == set(wanted)
-        assert set(self.redis.scan_iter(f"{self.prefix}:photo:*", 5000)) == {
-            f"{self.prefix}:photo:{p}" for p in wanted
-        }
+        assert set(self.redis.scan_iter(f"{self.prefix}:photo:*", 5000)) == {f"{self.prefix}:photo:{p}" for p in wanted}
         for photo, row in wanted.items():
             assert announced[photo] == row | {"type": "photo", "version": announced[photo]["version"]}
             stored = self.redis.hgetall(f"{self.prefix}:photo:{photo}")
-            assert {"photo": photo} | {
-                name: float(stored[name]) for name in stored if name != "version"
-            } == row
+            assert {"photo": photo} | {name: float(stored[name]) for name in stored if name != "version"} == row
 
     def _assert_resources(self, analyzer, events, updates):
         domains = defaultdict(batch.DomainTotals, batch.domain_totals(analyzer, events))

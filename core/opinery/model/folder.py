@@ -43,7 +43,7 @@ class Model:
 
     @classmethod
     def shipped(cls, method: Method = "default") -> "Model":
-        return cls.load(_SHIPPED / "paper")
+        return cls.load(_SHIPPED / method)
 
     def save(self, folder: Path) -> None:
         try:
@@ -70,9 +70,7 @@ class Model:
         text = self.text(SETTINGS_FILE)
         try:
             if (found := msgspec.json.decode(text, type=_Versioned).format) > FORMAT:
-                raise OpineryError(
-                    f"the model has format {found}, and this Opinery reads {FORMAT}: upgrade it"
-                )
+                raise OpineryError(f"the model has format {found}, and this Opinery reads {FORMAT}: upgrade it")
             return msgspec.json.decode(text, type=ModelSettings)
         except msgspec.DecodeError as error:
             raise OpineryError(f"the model's {SETTINGS_FILE} is not valid: {error}") from None
@@ -108,9 +106,7 @@ class Model:
             except ValueError:
                 numbers[term] = math.nan
             if not term or not math.isfinite(numbers[term]):
-                raise OpineryError(
-                    f"line {number} of the model's {name} must be a word, then a number like 0.5"
-                )
+                raise OpineryError(f"line {number} of the model's {name} must be a word, then a number like 0.5")
         return numbers
 
 

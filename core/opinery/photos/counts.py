@@ -65,6 +65,4 @@ def _pooled(regions: list[_Region]) -> _Region:
 
 
 def _people_by_word(region: _Region) -> Counter[str]:
-    return region.anonymous_words + Counter(
-        word for words in region.words_by_author.values() for word in words
-    )
+    return region.anonymous_words + Counter(word for words in region.words_by_author.values() for word in words)

@@ -22,9 +22,7 @@ class Weights:
         weights = model.numbers(WEIGHTS_FILE)
         for word, weight in weights.items():
             if not 0 <= weight <= _MAX_WEIGHT:
-                raise OpineryError(
-                    f"give {word!r} a weight from 0 to {_MAX_WEIGHT} in the model's {WEIGHTS_FILE}"
-                )
+                raise OpineryError(f"give {word!r} a weight from 0 to {_MAX_WEIGHT} in the model's {WEIGHTS_FILE}")
         above_one = {word: round(weight * MILLION) - MILLION for word, weight in weights.items()}
         self._above_one = WordTable(above_one, np.int64)  # as a table gives 0 for an unknown word
 

@@ -13,9 +13,7 @@ _PRIOR_REMARKS = 3
 _FEWEST_PRIOR_REVIEWS = 10
 
 
-def rank_products(
-    domain: str, terms: Sequence[str], totals: DomainTotals, *, worst: bool
-) -> list[ProductRow]:
+def rank_products(domain: str, terms: Sequence[str], totals: DomainTotals, *, worst: bool) -> list[ProductRow]:
     reviews: Counter[str | None] = Counter()
     for (product, _), count in totals.reviews.items():
         reviews[product] += count

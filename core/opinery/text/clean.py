@@ -11,14 +11,10 @@ from opinery.text.splitter import FILLER
 
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*+>.*?(?:</\1>|\Z)", re.I | re.S)
 # Attributes need an "=", so that "a <b and c> d" stays text.
-_TAG = re.compile(
-    r"</?([a-z][a-z0-9]*+)(?:\s[^<>=]*+=[^<>]*+|\s*+/?)>|\[/?(b|i|u|img|quote|url)(?:=[^\[\]]*+)?]", re.I
-)
+_TAG = re.compile(r"</?([a-z][a-z0-9]*+)(?:\s[^<>=]*+=[^<>]*+|\s*+/?)>|\[/?(b|i|u|img|quote|url)(?:=[^\[\]]*+)?]", re.I)
 _LINE_TAGS = frozenset("br p div li tr hr blockquote quote h1 h2 h3 h4 h5 h6".split())
 _STYLE_TAGS = frozenset("b i u s em strong span font".split())
-_ESCAPE = re.compile(
-    r"&(?:amp;)?(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});|<U\+([0-9A-F]{4,8})>"
-)
+_ESCAPE = re.compile(r"&(?:amp;)?(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});|<U\+([0-9A-F]{4,8})>")
 _LINK = re.compile(
     r"\[https?://[^\s\[\]]*+]"  # Flickr's mention of a person
     r"|(?:https?://|\bwww\.|(?<![\w.-])[\w.-]{1,60}\.(?:com|org|net|ly|kr|gl|co|be|in)(?=/))"

@@ -74,9 +74,7 @@ class Tokenizer:
         for run in self._run_names.strings[len(self._runs) :]:
             tokens = self._splitter.split(run)
             new_runs.append((len(self._pieces) + len(new_pieces), len(tokens)))
-            new_pieces += [
-                (vocabulary[form], vocabulary[word], start, end) for form, word, start, end in tokens
-            ]
+            new_pieces += [(vocabulary[form], vocabulary[word], start, end) for form, word, start, end in tokens]
         self._runs.extend(new_runs)
         self._pieces.extend(new_pieces)
         return ids

@@ -41,9 +41,7 @@ class App(faust.App):
         self.transport = transport
         self._at_work = {kind: asyncio.Lock() for kind in KINDS}
         for kind in KINDS:
-            topic = self.topic(
-                context.settings.topic(kind), key_serializer="raw", value_serializer="raw", acks=False
-            )
+            topic = self.topic(context.settings.topic(kind), key_serializer="raw", value_serializer="raw", acks=False)
             self.agent(topic, name=kind)(partial(_run_agent, EventAgent(context, kind), self._at_work[kind]))
 
     async def finish_bundles(self) -> None:

@@ -99,9 +99,7 @@ class BundleConsumer(driver.Consumer):
         self._rebalance = self.app.rebalancing_count
         for source in KINDS:
             topic = self._context.settings.topic(source)
-            if partitions := sorted(
-                TopicPartition(*each) for each in self.assignment() if each.topic == topic
-            ):
+            if partitions := sorted(TopicPartition(*each) for each in self.assignment() if each.topic == topic):
                 feed = Feed(self._context, source, partitions, self._on_thread)
                 self._fetching[asyncio.create_task(feed.next_bundle())] = feed
 
@@ -112,9 +110,7 @@ class BundleConsumer(driver.Consumer):
 
     async def _on_thread(self, work: Callable[[AIOKafkaConsumer], Coroutine[Any, Any, Result]]) -> Result:
         coroutine = work(self._thread._ensure_consumer())
-        return await asyncio.wrap_future(
-            asyncio.run_coroutine_threadsafe(coroutine, self._thread.thread_loop)
-        )
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(coroutine, self._thread.thread_loop))
 
     def _as_message(self, partition: TP, bundle: Any) -> Message:
         # The bundle rides in the headers, the one part of a message that Faust does not try to decode.

@@ -53,13 +53,9 @@ class Context:
                 return
             choice, model = await settle_model(self.cluster, self.store, self._candidate)
             if not self._loaded or self._loaded.label != choice.label:
-                self._loaded = Loaded(
-                    choice.label, await self.analyse(lambda: ready_analyzer(model, log.info))
-                )
+                self._loaded = Loaded(choice.label, await self.analyse(lambda: ready_analyzer(model, log.info)))
                 log.info("using model %s (method %s)", choice.digest, choice.method)
             self._model_topic_seen = seen
 
     def _candidate(self) -> Model:
-        return (
-            self._loaded.analyzer.model if self._loaded else ready_analyzer(self._first_model, log.info).model
-        )
+        return self._loaded.analyzer.model if self._loaded else ready_analyzer(self._first_model, log.info).model

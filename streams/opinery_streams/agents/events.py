@@ -75,9 +75,7 @@ class EventAgent:
 
     async def _write(self, transaction: Transaction, bundle: Bundle, outcome: Outcome) -> None:
         keys = transaction.keys
-        await (apply_reviews if self._kind == "reviews" else apply_comments)(
-            transaction, outcome.contributions
-        )
+        await (apply_reviews if self._kind == "reviews" else apply_comments)(transaction, outcome.contributions)
         await apply_visibility(transaction, outcome.visibility)
         transaction.write_many("SADD", keys.incidents, bundle.incidents)
         transaction.write_many("SADD", keys.dead, outcome.dead)

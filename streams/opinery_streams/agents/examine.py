@@ -36,9 +36,7 @@ def examine(analyzer: Analyzer, kind: Kind, slices: list[Slice]) -> Outcome:
                 outcome.dead[f"{each.name}:{offset}"] = record, error
                 continue
             if isinstance(event, Visibility):
-                outcome.visibility.append(
-                    (event.photo, Record(record.timestamp, partition, offset, event.hidden))
-                )
+                outcome.visibility.append((event.photo, Record(record.timestamp, partition, offset, event.hidden)))
                 continue
             entry: Record[Any] = Record(record.timestamp, partition, offset, None)
             outcome.contributions.append((event.id, entry))

@@ -54,9 +54,7 @@ async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> l
     photos = [change for change in changes if isinstance(change, PhotoChanged)]
     rows = await write_photos(store, transaction, photos, analyzer.comment_rules.quality, version)
     updates: list[Update] = [
-        PhotoUpdate(version, *msgspec.structs.astuple(row))
-        if row
-        else PhotoUpdate(version, photo, 0, 0, 0, 0, True)
+        PhotoUpdate(version, *msgspec.structs.astuple(row)) if row else PhotoUpdate(version, photo, 0, 0, 0, 0, True)
         for photo, row in rows.items()
     ]
     for change in changes:

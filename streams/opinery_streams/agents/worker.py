@@ -62,14 +62,14 @@ async def _work(settings: Settings, model: Model, model_was_asked_for: bool) -> 
 
 async def _run_agents(context: Context, app: App) -> None:
     store, name = context.store, f"{socket.gethostname()}:{os.getpid()}"
-    faust = asyncio.create_task(_run_faust(app))
     jobs = [
+        asyncio.create_task(_run_faust(app)),
         asyncio.create_task(lead(store, "ranking", partial(rank, context))),
         asyncio.create_task(lead(store, "updates", partial(announce, context))),
         asyncio.create_task(_keep_up(context, app, name)),
     ]
     try:
-        done, _ = await asyncio.wait([faust, *jobs], return_when=asyncio.FIRST_COMPLETED)
+        done, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()
     finally:
         # Each step is bounded, and may be skipped: what is not applied is read again by the next worker.
@@ -113,5 +113,6 @@ async def _commit_positions(context: Context, consumer: BundleConsumer) -> None:
         for topic, partition in consumer.assignment()
         if (position := positions.get(partition_name(sources[topic], partition)))
     }
-    with suppress(KafkaError, TimeoutError):  # a rebalance got in between; the next commit will do
-        await asyncio.wait_for(consumer.commit_for_monitors(offsets), _UPKEEP_SECONDS)
+    if offsets:
+        with suppress(KafkaError, TimeoutError):  # a rebalance got in between; the next commit will do
+            await asyncio.wait_for(consumer.commit_for_monitors(offsets), _UPKEEP_SECONDS)

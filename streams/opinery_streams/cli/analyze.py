@@ -56,9 +56,7 @@ def reviews(
         if domain and not domains:
             raise OpineryError(f"no review has the domain {domain!r}")
         if resources:
-            products = (
-                rank_products(name, resources, totals, worst=view.worst) for name, totals in domains.items()
-            )
+            products = (rank_products(name, resources, totals, worst=view.worst) for name, totals in domains.items())
             print_rows(ProductRow, [row for rows in products for row in rows[:limit]], view.format_)
             return
         rankings = (batch.rank_resources(analyzer, name, totals) for name, totals in domains.items())

@@ -29,9 +29,7 @@ def fit(out: Path, reviews: list[Path], comments: list[Path], layout: Layout, ch
 
     refit = choice.model and choice.model.resolve() == out.resolve()
     if out.exists() and any(out.iterdir()) and not refit:
-        raise OpineryError(
-            f"{out} is not empty: choose a new folder, or add --model {out} to refit it in place"
-        )
+        raise OpineryError(f"{out} is not empty: choose a new folder, or add --model {out} to refit it in place")
     with Inputs(layout, *KINDS) as inputs:
         base = load_analyzer(choice).model
         review_events, comment_events = (

@@ -27,9 +27,7 @@ class Inputs:
 
     def __exit__(self, error_type: object, *_: object) -> None:
         if self._bad_rows and not error_type:
-            raise OpineryError(
-                f"{self._bad_rows:,} bad {'row was' if self._bad_rows == 1 else 'rows were'} left out"
-            )
+            raise OpineryError(f"{self._bad_rows:,} bad {'row was' if self._bad_rows == 1 else 'rows were'} left out")
 
     def events(self, kind: Kind, paths: Sequence[Path]) -> Iterator[Event]:
         for path in paths:

@@ -35,9 +35,7 @@ def progress(what: str, total: int | None, unit: str) -> "tqdm[Any]":
     from tqdm import tqdm
 
     pause = 0.5 if sys.stderr.isatty() else 10
-    return tqdm(
-        desc=what, total=total, unit=unit, unit_scale=True, delay=pause, mininterval=pause, leave=False
-    )
+    return tqdm(desc=what, total=total, unit=unit, unit_scale=True, delay=pause, mininterval=pause, leave=False)
 
 
 def print_rows(row_type: type[msgspec.Struct], rows: Iterable[msgspec.Struct], format_: Format) -> None:
@@ -61,8 +59,7 @@ def print_json_lines(rows: Iterable[object]) -> None:
 def print_csv(rows: Iterable[Sequence[object]]) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     csv.writer(sys.stdout, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in rows
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
     )
     sys.stdout.flush()
 
@@ -79,7 +76,5 @@ def _print_table(headers: Sequence[str], rows: list[list[object]]) -> None:
     if not rows:
         say("Nothing to show.")
         return
-    text_columns = [
-        number for number, column in enumerate(zip(*rows, strict=True)) if str in map(type, column)
-    ]
+    text_columns = [number for number, column in enumerate(zip(*rows, strict=True)) if str in map(type, column)]
     click.echo(tabulate(rows, headers, floatfmt=".4f", disable_numparse=text_columns))

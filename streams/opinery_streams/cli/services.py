@@ -49,7 +49,5 @@ def _in_plain_words(settings: Settings, error: Exception) -> Exception:
     else:
         return error
     if is_outage(error):
-        return OpineryError(
-            f"can't use {service} ({describe(error)}): start it with `opinery up`, or set {flag}"
-        )
+        return OpineryError(f"can't use {service} ({describe(error)}): start it with `opinery up`, or set {flag}")
     return OpineryError(f"{service} refused: {describe(error)}")

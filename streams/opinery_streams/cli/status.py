@@ -126,9 +126,7 @@ def _line(update: Update) -> str:
     kind, _, name, po, gs, quality, comments, deleted, terms = _cells(update)
     if kind == "resources":
         return f"resources  {name}  {terms}"
-    scores = (
-        "deleted" if deleted else f"quality {quality:.2f}  po {po:+.2f}  gs {gs:+.2f}  comments {comments}"
-    )
+    scores = "deleted" if deleted else f"quality {quality:.2f}  po {po:+.2f}  gs {gs:+.2f}  comments {comments}"
     return f"photo      {name}  {scores}"
 
 

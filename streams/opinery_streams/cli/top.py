@@ -51,9 +51,7 @@ def products(domain: str, resources: list[str], view: View, settings: Settings) 
         raise click.UsageError("name a resource with --resource; `opinery top resources` lists them")
     from opinery_streams.store import queries
 
-    rows = ask(
-        settings, lambda store: queries.top_products(store, domain, resources, view.limit(), view.worst)
-    )
+    rows = ask(settings, lambda store: queries.top_products(store, domain, resources, view.limit(), view.worst))
     print_rows(ProductRow, rows, view.format_)
 
 

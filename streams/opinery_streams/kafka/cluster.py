@@ -93,9 +93,7 @@ class Cluster:
             yield producer
 
     @asynccontextmanager
-    async def consumer(
-        self, partitions: Iterable[TopicPartition], **options: Any
-    ) -> AsyncIterator[AIOKafkaConsumer]:
+    async def consumer(self, partitions: Iterable[TopicPartition], **options: Any) -> AsyncIterator[AIOKafkaConsumer]:
         """One that is in no group, and starts at the beginning."""
         options = consumer_options(self.settings) | {"auto_offset_reset": "earliest"} | options
         async with _running(AIOKafkaConsumer(**options)) as consumer:

@@ -52,9 +52,7 @@ async def delete_author(cluster: Cluster, author: str, positions: dict[str, Posi
             standing[id_] = standing[id_].after(event) if id_ in standing else event
     # In its comment's own partition, a deletion wins whatever the clocks say.
     deletions = [
-        Message(*encode(Deletion(id_)), partition=record.partition)
-        for id_, record in standing.items()
-        if record.value
+        Message(*encode(Deletion(id_)), partition=record.partition) for id_, record in standing.items() if record.value
     ]
     async with cluster.producer() as producer:
         await send_all(producer, name, deletions)

@@ -28,9 +28,7 @@ async def send_all(producer: AIOKafkaProducer, topic: str, messages: Iterable[Me
     by_partition: defaultdict[int, list[Message]] = defaultdict(list)
     for message in messages:
         partition = message.partition
-        by_partition[(murmur2(message.key) & 0x7FFFFFFF) % count if partition is None else partition].append(
-            message
-        )
+        by_partition[(murmur2(message.key) & 0x7FFFFFFF) % count if partition is None else partition].append(message)
     await asyncio.gather(*(_send(producer, topic, *each) for each in by_partition.items()))
 
 

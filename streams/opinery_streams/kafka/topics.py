@@ -55,9 +55,7 @@ async def ensure_topics(cluster: Cluster) -> None:
 
 async def topic_warnings(cluster: Cluster) -> list[str]:
     """Settings that put a rebuild, or a new subscriber's view, at risk."""
-    wanted = {
-        cluster.settings.topic(name): _CONFIGS[name] for name in ("reviews", "comments", "model", "scores")
-    }
+    wanted = {cluster.settings.topic(name): _CONFIGS[name] for name in ("reviews", "comments", "model", "scores")}
     resources = [ConfigResource(ConfigResourceType.TOPIC, topic) for topic in wanted]
     warnings = []
     for response in await cluster.admin.describe_configs(resources):

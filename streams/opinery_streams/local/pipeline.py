@@ -10,9 +10,7 @@ from opinery_streams.local.programs import from_conda_forge
 
 _STOCK = "en_core_web_sm"
 _STOCK_VERSION = "3.8.0"
-_DOWNLOAD = Download(
-    f"{_STOCK}-{_STOCK_VERSION}", f"spaCy's {_STOCK}", f"run `python -m spacy download {_STOCK}`"
-)
+_DOWNLOAD = Download(f"{_STOCK}-{_STOCK_VERSION}", f"spaCy's {_STOCK}", f"run `python -m spacy download {_STOCK}`")
 
 
 def ensure_spacy_pipeline(name: str, report: Report) -> None:

@@ -26,9 +26,7 @@ _KAFKA = Download(
 )
 
 
-def from_conda_forge(
-    download: Download, action: Literal["install", "unpack"], spec: str, report: Report
-) -> Path:
+def from_conda_forge(download: Download, action: Literal["install", "unpack"], spec: str, report: Report) -> Path:
     argv = [sys.executable, "-P", str(Path(__file__).with_name("conda.py")), action, spec, "."]
     return download.fetch(argv, report)
 
@@ -42,8 +40,7 @@ def redis_server(report: Report) -> Path:
 
 def java(report: Report) -> Path:
     return (
-        _on_path("java", (17, 0))
-        or from_conda_forge(_JAVA, "install", "openjdk >=17,<26", report) / "lib/jvm/bin/java"
+        _on_path("java", (17, 0)) or from_conda_forge(_JAVA, "install", "openjdk >=17,<26", report) / "lib/jvm/bin/java"
     )
 
 
@@ -53,10 +50,7 @@ def kafka_jars(java: Path, report: Report) -> Path:
         return _KAFKA.folder
     # Maven is to run on the Java that we have checked, whatever JAVA_HOME says.
     env = {**os.environ, "JAVA_HOME": "", "PATH": os.pathsep.join([str(java.parent), *os.get_exec_path()])}
-    maven = (
-        _on_path("mvn", (3, 6), env)
-        or from_conda_forge(_MAVEN, "unpack", "maven >=3.9,<4", report) / "bin/mvn"
-    )
+    maven = _on_path("mvn", (3, 6), env) or from_conda_forge(_MAVEN, "unpack", "maven >=3.9,<4", report) / "bin/mvn"
     argv: list[str | Path] = [
         maven,
         "--batch-mode",

@@ -33,9 +33,7 @@ def visibility_records(store: Store) -> Records[bool]:
     return Records(store.keys.visibility, bool)
 
 
-async def apply_comments(
-    transaction: Transaction, events: Sequence[tuple[str, Record[CommentContribution]]]
-) -> None:
+async def apply_comments(transaction: Transaction, events: Sequence[tuple[str, Record[CommentContribution]]]) -> None:
     changes = await comment_records(transaction).settle(transaction, events)
     difference = PhotoTotals()
     edits = _edit_threads(transaction, changes, difference)
@@ -55,9 +53,7 @@ async def apply_comments(
 async def apply_visibility(transaction: Transaction, events: Sequence[tuple[str, Record[bool]]]) -> None:
     await visibility_records(transaction).settle(transaction, events)
     if photos := list(dict(events)):
-        regions = await transaction.read(
-            [("HKEYS", transaction.keys.photo_totals(photo)) for photo in photos]
-        )
+        regions = await transaction.read([("HKEYS", transaction.keys.photo_totals(photo)) for photo in photos])
         for photo, names in zip(photos, regions, strict=True):
             _mark(transaction, ((photo, region) for region in {EVERYWHERE, *map(bytes.decode, names)}))
 
@@ -104,9 +100,7 @@ async def _count_first_comments(
     untouched: list[tuple[str, int]] = []  # comments outside this batch that start or stop counting
     for edit, head in zip(edits.values(), heads, strict=True):
         was_first = head[0] if head else None
-        is_first = min(
-            chain(edit.joining, (entry for entry in head if entry not in edit.leaving)), default=None
-        )
+        is_first = min(chain(edit.joining, (entry for entry in head if entry not in edit.leaving)), default=None)
         if was_first == is_first and is_first not in edit.joining:
             continue
         for entry, at_hand, sign in (was_first, edit.leaving, -1), (is_first, edit.joining, 1):

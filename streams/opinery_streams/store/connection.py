@@ -1,6 +1,6 @@
 """A connection to a deployment's Redis, and the optimistic transactions that every change goes through."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from itertools import chain
 from typing import Any, Self, TypeAlias, TypeVar
@@ -16,7 +16,6 @@ from opinery_streams.store.keys import Keys
 
 Word: TypeAlias = str | bytes  # never a number: Lua would print it with 14 digits
 Command: TypeAlias = Sequence[Word]
-Item = TypeVar("Item")
 Field = TypeVar("Field", str, bytes)
 
 _MOST_ARGUMENTS = 2000  # Lua's unpack fails near 8,000. Even, so that pairs stay together.
@@ -62,8 +61,7 @@ class Store:
     async def read_fields(self, key: str, fields: Iterable[Field]) -> dict[Field, bytes]:
         """Those of a hash's fields that exist."""
         wanted = list(fields)
-        commands = [["HMGET", key, *part] for part in _parts(wanted)]
-        replies = await self.read(commands)
+        replies = await self.read(_in_parts("HMGET", key, wanted))
         return {field: value for field, value in zip(wanted, chain(*replies), strict=True) if value}
 
     async def scan_hash(self, key: str) -> dict[bytes, bytes]:
@@ -100,7 +98,7 @@ class Transaction(Store):
 
     def write_many(self, name: str, key: str, arguments: Iterable[Word]) -> None:
         """A command that takes any number of members or pairs, or none."""
-        self._writes += [(name, key, *part) for part in _parts(list(arguments))]
+        self._writes += _in_parts(name, key, list(arguments))
 
     def add(self, key: str, amounts: Mapping[Field, int] | Mapping[Field, Sequence[int]]) -> None:
         """Add numbers or vectors to a hash's fields, unchecked. At most once for a field."""
@@ -128,5 +126,6 @@ def _pack(value: object) -> bytes:
     return packed
 
 
-def _parts(items: list[Item]) -> Iterator[list[Item]]:
-    return (items[start : start + _MOST_ARGUMENTS] for start in range(0, len(items), _MOST_ARGUMENTS))
+def _in_parts(name: str, key: str, arguments: Sequence[Word]) -> list[Command]:
+    starts = range(0, len(arguments), _MOST_ARGUMENTS)
+    return [(name, key, *arguments[start : start + _MOST_ARGUMENTS]) for start in starts]

@@ -11,13 +11,9 @@ _OLDEST_REDIS = 7  # for scripts that declare their flags
 async def check_server(store: Store) -> None:
     info = await store.redis.info()  # managed services block CONFIG
     if info.get("cluster_enabled") or info.get("redis_mode") == "cluster":
-        raise OpineryError(
-            "Redis Cluster is not supported, as one script writes many keys: use a single primary"
-        )
+        raise OpineryError("Redis Cluster is not supported, as one script writes many keys: use a single primary")
     if int(str(info["redis_version"]).split(".")[0]) < _OLDEST_REDIS:
-        raise OpineryError(
-            f"Redis is version {info['redis_version']}: Opinery needs {_OLDEST_REDIS} or later"
-        )
+        raise OpineryError(f"Redis is version {info['redis_version']}: Opinery needs {_OLDEST_REDIS} or later")
     # The volatile policies evict only keys that expire. Ours that do, leases and drafts, are checked on use.
     if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
         raise OpineryError(
@@ -29,9 +25,7 @@ async def stored_model(store: Store) -> str | None:
     """The label of the model that the totals are made with. Raises if their format is too new."""
     stored = await store.read_fields(store.keys.meta, ["format", "model"])
     if (found := int(stored.get("format", FORMAT))) > FORMAT:
-        raise OpineryError(
-            f"the data in Redis has format {found}, and this Opinery reads {FORMAT}: upgrade it"
-        )
+        raise OpineryError(f"the data in Redis has format {found}, and this Opinery reads {FORMAT}: upgrade it")
     return stored["model"].decode() if "model" in stored else None
 
 

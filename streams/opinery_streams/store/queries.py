@@ -19,9 +19,7 @@ async def domains(store: Store) -> list[str]:
     return sorted(map(bytes.decode, names))
 
 
-async def top_photos(
-    store: Store, by: PhotoScore, region: str, limit: int | None, worst: bool
-) -> list[PhotoRow]:
+async def top_photos(store: Store, by: PhotoScore, region: str, limit: int | None, worst: bool) -> list[PhotoRow]:
     keys = store.keys
     photos = [photo for photo, _ in await _ranked(store, keys.photos(by, region), limit, worst)]
     rows = []
@@ -67,9 +65,7 @@ async def _chosen_domains(store: Store, domain: str) -> list[str]:
     if not domain:
         return await domains(store)
     if not await store.redis.sismember(store.keys.domains, domain):
-        raise OpineryError(
-            f"no review has the domain {domain!r}: `opinery top resources -n 1` lists the domains"
-        )
+        raise OpineryError(f"no review has the domain {domain!r}: `opinery top resources -n 1` lists the domains")
     return [domain]
 
 
@@ -84,9 +80,7 @@ async def _ranked(store: Store, key: str, limit: int | None, worst: bool) -> lis
         if not worst and len(members) == limit:
             # Going down, Redis gives ties in reverse order, so the wrong ones may have made the cut.
             lowest = flat[-1]
-            (flat,) = await store.read(
-                [("ZRANGEBYSCORE", key, lowest, lowest, "WITHSCORES", "LIMIT", "0", str(limit))]
-            )
+            (flat,) = await store.read([("ZRANGEBYSCORE", key, lowest, lowest, "WITHSCORES", "LIMIT", "0", str(limit))])
             members |= _scored(flat)
     direction = 1 if worst else -1
     ranked = sorted(members.items(), key=lambda member: (direction * member[1], member[0]))

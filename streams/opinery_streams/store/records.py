@@ -42,9 +42,7 @@ class Records(Generic[Value]):
         self._decode = msgspec.msgpack.Decoder(record_type[value_type]).decode
 
     async def read(self, store: Store, ids: Iterable[str]) -> dict[str, Record[Value]]:
-        return {
-            id_: self._decode(stored) for id_, stored in (await store.read_fields(self._key, ids)).items()
-        }
+        return {id_: self._decode(stored) for id_, stored in (await store.read_fields(self._key, ids)).items()}
 
     async def settle(
         self, transaction: Transaction, events: Sequence[tuple[str, Record[Value]]]

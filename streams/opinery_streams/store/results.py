@@ -35,9 +35,7 @@ async def write_photos(
     The totals are read outside the transaction: if they change again, the photo is marked again.
     """
     keys = store.keys
-    totals = await store.read(
-        [("HGET", keys.photo_totals(change.photo), change.region) for change in changes]
-    )
+    totals = await store.read([("HGET", keys.photo_totals(change.photo), change.region) for change in changes])
     visibility = await visibility_records(store).read(store, {change.photo for change in changes})
     hidden = {photo for photo, record in visibility.items() if record.value}
 
@@ -68,9 +66,7 @@ async def read_scores(store: Store, domain: str) -> dict[str, float]:
     return {term.decode(): score async for term, score in scores}
 
 
-async def write_ranking(
-    store: Store, lease: Lease, model: str, domain: str, scores: Mapping[str, float]
-) -> None:
+async def write_ranking(store: Store, lease: Lease, model: str, domain: str, scores: Mapping[str, float]) -> None:
     """Build the ranking out of sight, then swap it in, so that readers never see half of one."""
     ranked = rank_terms(scores)
     draft, public = store.keys.private(f"draft:{lease.token}"), store.keys.resources(domain)
@@ -79,9 +75,7 @@ async def write_ranking(
         if not start:
             transaction.write("UNLINK", draft)
         part = ranked[start : start + _TERMS_AT_A_TIME]
-        transaction.write_many(
-            "ZADD", draft, chain.from_iterable((repr(score), term) for term, score in part)
-        )
+        transaction.write_many("ZADD", draft, chain.from_iterable((repr(score), term) for term, score in part))
         transaction.write("EXPIRE", draft, str(_DRAFT_SECONDS))
         await transaction.commit()
 

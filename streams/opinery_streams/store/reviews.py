@@ -13,9 +13,7 @@ from opinery_streams.store.records import Record, Records
 _pack = msgspec.msgpack.encode
 
 
-async def apply_reviews(
-    transaction: Transaction, events: Sequence[tuple[str, Record[ReviewContribution]]]
-) -> None:
+async def apply_reviews(transaction: Transaction, events: Sequence[tuple[str, Record[ReviewContribution]]]) -> None:
     keys = transaction.keys
     differences: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
     for _, old, new in await Records(keys.records("reviews"), ReviewContribution).settle(transaction, events):
@@ -26,9 +24,7 @@ async def apply_reviews(
     for domain, difference in differences.items():
         transaction.add(keys.links(domain), difference.links)
         transaction.add(keys.terms(domain), difference.terms())
-        transaction.add(
-            keys.shelves(domain), {_pack(shelf): count for shelf, count in difference.reviews.items()}
-        )
+        transaction.add(keys.shelves(domain), {_pack(shelf): count for shelf, count in difference.reviews.items()})
         for term, verdicts in difference.verdicts.items():
             transaction.add(keys.verdicts(domain, term), {_pack(key): sums for key, sums in verdicts.items()})
 
@@ -39,9 +35,7 @@ async def apply_reviews(
 
 
 async def read_links(store: Store, domain: str) -> dict[str, int]:
-    return {
-        link.decode(): int(count) for link, count in (await store.scan_hash(store.keys.links(domain))).items()
-    }
+    return {link.decode(): int(count) for link, count in (await store.scan_hash(store.keys.links(domain))).items()}
 
 
 async def read_product_totals(store: Store, domain: str, terms: Sequence[str]) -> DomainTotals:

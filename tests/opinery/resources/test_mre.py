@@ -54,9 +54,7 @@ def test_the_order_of_links_changes_no_bit(links, hubs, random):
 
 @given(link_counts, st.sampled_from([{}, {"use": 0.0}]))
 def test_verbs_start_equal_when_none_has_a_score(links, hubs):
-    assert mre(LinkGraph.from_counts(links), hubs).scores == pytest.approx(
-        printed_mre(links, {"any": 1.0}, 0.01)[0]
-    )
+    assert mre(LinkGraph.from_counts(links), hubs).scores == pytest.approx(printed_mre(links, {"any": 1.0}, 0.01)[0])
 
 
 def test_smoothing_puts_a_frequent_term_above_one_seen_once():

@@ -34,9 +34,7 @@ QUANTIFIERS = {
     + [f"a {heap} of" for heap in "lot ton deal load".split()],
     "neutral": ["some", "several"],
 }
-pieces = st.sampled_from([*EXAMPLES, *"uses a lot of less Ink no few . ! , \n".split(" ")]) | st.text(
-    max_size=5
-)
+pieces = st.sampled_from([*EXAMPLES, *"uses a lot of less Ink no few . ! , \n".split(" ")]) | st.text(max_size=5)
 texts = st.lists(pieces, max_size=8).map(" ".join)
 
 

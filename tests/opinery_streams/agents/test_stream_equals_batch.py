@@ -109,12 +109,8 @@ def test_bad_events_become_dead_letters_and_their_neighbours_count(deployment):
 def test_names_from_events_cannot_make_keys_collide(deployment):
     deployment.start_worker()
     names = ["a", "a:b", "b", ":", "_meta", "*", "quality", "a\tb", "é\n"]
-    comments = [
-        {"photo": photo, "region": region, "text": "Great light"} for photo in names for region in names
-    ]
+    comments = [{"photo": photo, "region": region, "text": "Great light"} for photo in names for region in names]
     deployment.publish("comments", [event | {"id": str(n)} for n, event in enumerate(comments)])
-    reviews = [
-        {"id": name, "domain": name, "product": name, "text": "It uses a lot of ink."} for name in names
-    ]
+    reviews = [{"id": name, "domain": name, "product": name, "text": "It uses a lot of ink."} for name in names]
     deployment.publish("reviews", reviews)
     deployment.assert_equals_batch()

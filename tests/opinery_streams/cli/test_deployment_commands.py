@@ -31,9 +31,7 @@ def test_top_prints_what_analyze_prints(deployment):
         ),
     ]:
         assert deployment.rows("top", ranking, *flags) == rows("analyze", kind, file, *flags) != []
-    assert (
-        "no review has the domain" in deployment.opinery("top", "resources", "--domain", "x", status=1).stderr
-    )
+    assert "no review has the domain" in deployment.opinery("top", "resources", "--domain", "x", status=1).stderr
 
 
 def test_ties_at_the_cut_go_by_name(deployment):
@@ -117,9 +115,7 @@ def test_up_keeps_its_data_and_leaves_nothing_running(tmp_path):
                 if not flags:
                     opinery("publish", "comments", COMMENTS, env=env)
                 opinery("status", "--wait", "--timeout", 60, env=env)
-                assert rows("top", "photos", "-n", 3, env=env) == rows(
-                    "analyze", "comments", COMMENTS, "-n", 3
-                )
+                assert rows("top", "photos", "-n", 3, env=env) == rows("analyze", "comments", COMMENTS, "-n", 3)
             finally:
                 up.send_signal(stop)
         assert up.returncode == 0

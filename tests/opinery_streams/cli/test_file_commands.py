@@ -33,11 +33,7 @@ def test_columns_and_constants(tmp_path):
 
 
 def test_bad_rows_are_reported_by_line_and_fail_the_command():
-    lines = (
-        '{"photo": "p", "text": "Nice"}\n\n{"photo": "p"}\n'
-        + "x" * 3_000_000
-        + '\n{"photo": "q", "text": ""}'
-    )
+    lines = '{"photo": "p", "text": "Nice"}\n\n{"photo": "p"}\n' + "x" * 3_000_000 + '\n{"photo": "q", "text": ""}'
     done = opinery("analyze", "comments", "-", "--format", "jsonl", stdin=lines, status=1)
     assert len(done.stdout.splitlines()) == 2
     assert 'line 3: "text" is missing' in done.stderr
@@ -48,9 +44,7 @@ def test_bad_rows_are_reported_by_line_and_fail_the_command():
 def test_event_text_stays_text_in_a_terminal_and_a_spreadsheet(tmp_path):
     photos = ["=cmd()", "\x1b[2J\x9b", "007", "1e5"]
     file = write_lines(tmp_path / "c.jsonl", [{"photo": photo, "text": "Awful shot"} for photo in photos])
-    printed = {
-        f: opinery("analyze", "comments", file, "--format", f).stdout for f in ("table", "csv", "jsonl")
-    }
+    printed = {f: opinery("analyze", "comments", file, "--format", f).stdout for f in ("table", "csv", "jsonl")}
     assert not any(code in text for code in "\x1b\x9b" for text in printed.values())
     assert "007" in printed["table"] and "1e5" in printed["table"]
     cells = list(csv.DictReader(io.StringIO(printed["csv"])))

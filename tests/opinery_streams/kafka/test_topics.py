@@ -14,9 +14,7 @@ def test_publishing_first_makes_topics_that_keep_everything(deployment):
 
     def config(name):
         resource = ConfigResource("topic", deployment.settings.topic(name))
-        return {
-            key: entry.value for key, entry in admin.describe_configs([resource])[resource].result().items()
-        }
+        return {key: entry.value for key, entry in admin.describe_configs([resource])[resource].result().items()}
 
     assert config("reviews")["retention.ms"] == config("comments")["retention.ms"] == "-1"
     assert config("scores")["cleanup.policy"] == "compact"

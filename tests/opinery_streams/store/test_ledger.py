@@ -61,9 +61,7 @@ async def prepare(store, batch):
 @settings(max_examples=300)
 @given(events, st.randoms(use_true_random=False))
 def test_any_interleaving_and_any_rereading_gives_the_batch_totals(stack, drawn, rng):
-    history = [
-        (id_, Record(time, partition, n, value)) for n, (id_, time, partition, value) in enumerate(drawn)
-    ]
+    history = [(id_, Record(time, partition, n, value)) for n, (id_, time, partition, value) in enumerate(drawn)]
 
     async def check():
         async with fresh_store(stack) as store:
