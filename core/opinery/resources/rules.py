@@ -19,6 +19,7 @@ class Usage(msgspec.Struct, gc=False):
     quantifier: str | None
     start: int
     end: int
+    reason: str | None = None  # why it has that polarity, in plain words
 
 
 class Findings(NamedTuple):
