@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from opinery.analyzer import Analyzer
 from opinery.model.folder import Model
+from opinery.text.builtin.tagger import BUILTIN
 from opinery_streams.local.pipeline import ensure_spacy_pipeline
 
 
 def ready_analyzer(model: Model, report: Callable[[str], None]) -> Analyzer:
     """Fetches the tagger if need be, and raises if the model has a fault."""
-    ensure_spacy_pipeline(model.settings.tagger, report)
+    if model.settings.tagger != BUILTIN:
+        ensure_spacy_pipeline(model.settings.tagger, report)
     analyzer = Analyzer(model)
     analyzer.check()
     return analyzer

@@ -1,6 +1,7 @@
 """The tokenizer and tagger that a model asks for."""
 
 from opinery.model.folder import Model
+from opinery.text.builtin.tagger import BUILTIN, BuiltinTagger
 from opinery.text.taggers import SpacyTagger, Tagger
 from opinery.text.tokenizer import Tokenizer
 
@@ -10,4 +11,5 @@ class Reader:
 
     def __init__(self, model: Model) -> None:
         self.tokenize = Tokenizer()
-        self.tag: Tagger = SpacyTagger(model.settings.tagger)
+        name = model.settings.tagger
+        self.tag: Tagger = BuiltinTagger() if name == BUILTIN else SpacyTagger(name)

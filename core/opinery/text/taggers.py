@@ -5,8 +5,6 @@ from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
-import spacy
-from spacy.tokens import Doc
 
 from opinery.errors import OpineryError
 from opinery.text.tags import from_penn
@@ -29,6 +27,8 @@ class SpacyTagger:
         self._load()
 
     def __call__(self, tokens: Tokens) -> Tokens:
+        from spacy.tokens import Doc
+
         if len(self._nlp.vocab.strings) > self._most_strings:
             self._load()  # a pipeline never forgets a word
         vocabulary = tokens.vocabulary
@@ -48,6 +48,8 @@ class SpacyTagger:
         return replace(tokens, tag=tag, lemma=lemma)
 
     def _load(self) -> None:
+        import spacy  # which takes a second, so only those who use it wait
+
         try:
             self._nlp = spacy.load(self._name, exclude=_UNUSED_COMPONENTS)
         except OSError:

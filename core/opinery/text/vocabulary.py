@@ -31,7 +31,7 @@ class Vocabulary(dict[str, int]):
         super().__init__({"": 0})
         self.strings = [""]
         self._tables: dict[Hashable, NDArray[Any]] = {}
-        self._derived: dict[Hashable, GrowingArray] = {}
+        self._derived: dict[Hashable, tuple[GrowingArray, GrowingArray]] = {}
 
     def __missing__(self, string: str) -> int:
         id_ = self[string] = len(self.strings)
@@ -56,15 +56,24 @@ class Vocabulary(dict[str, int]):
 
     def derive(self, fact: Callable[[str], float], dtype: type[np.generic], ids: Ints) -> NDArray[Any]:
         """`fact` of each id's string. It is worked out once a string, and only for those asked about."""
-        if fact not in self._derived:
-            self._derived[fact], self._derived[fact, "known"] = GrowingArray(dtype), GrowingArray(np.bool_)
-        facts, known = self._derived[fact], self._derived[fact, "known"]
+        return self._remembered(fact, fact, dtype, ids)
+
+    def rewrite(self, change: Callable[[str], str], ids: Ints) -> Ints:
+        """The id of `change` of each id's string, remembered as `derive`'s facts are."""
+        return self._remembered(change, lambda string: self[change(string)], np.int32, ids)
+
+    def _remembered(
+        self, key: Hashable, fact: Callable[[str], float], dtype: type[np.generic], ids: Ints
+    ) -> NDArray[Any]:
+        if key not in self._derived:
+            self._derived[key] = GrowingArray(dtype), GrowingArray(np.bool_)
+        facts, known = self._derived[key]
         for array in facts, known:
             array.extend(np.zeros(len(self.strings) - len(array), np.bool_))
-        new = np.unique(ids[~known.values[ids]])
+        new = np.unique(ids[~known.values.take(ids)])
         facts.values[new] = [fact(string) for string in self.spell(new)]
         known.values[new] = True
-        return facts.values[ids]
+        return facts.values.take(ids)
 
     def _tabulate(self, values: Mapping[str, float], dtype: type[np.generic]) -> NDArray[Any]:
         ids = self.ids(values)

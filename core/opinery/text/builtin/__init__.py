@@ -1,0 +1,1 @@
+"""The tagger that ships in the package, distilled from spaCy's."""
