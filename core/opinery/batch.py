@@ -1,7 +1,7 @@
 """Analyses a whole sequence of events with no services. The stream must end with the same answers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
@@ -11,7 +11,10 @@ from opinery.errors import BadEvent
 from opinery.events import Comment, Deletion, Event, Review, Visibility
 from opinery.photos.rules import Evidence
 from opinery.photos.totals import EVERYWHERE, CommentContribution, PhotoTotals, photo_row, repeats
+from opinery.resources.periods import Months, month_of
+from opinery.resources.report import DomainFacts, ProductQuestion, ProductReport, report_products
 from opinery.resources.rules import Usage
+from opinery.resources.synonyms import read_synonyms
 from opinery.resources.totals import DomainTotals, rank_terms, resource_rows
 from opinery.rows import MILLION, PhotoRow, ResourceRow
 
@@ -69,6 +72,18 @@ def only_domain(events: Iterable[Event], domain: str) -> Iterator[Event]:
         yield Deletion(event.id) if isinstance(event, Review) and event.domain != domain else event
 
 
+def only_months(events: Iterable[Event], months: Months, timed: dict[str, bool]) -> Iterator[Event]:
+    """Like `only_domain`. It leaves in `timed`, for each standing review, whether that has a time."""
+    for event in events:
+        if isinstance(event, Deletion):
+            timed.pop(event.id, None)
+        elif isinstance(event, Review):
+            timed[event.id] = event.time is not None
+            if (month_of(event.time) if event.time else None) not in months:
+                event = Deletion(event.id)
+        yield event
+
+
 def domain_totals(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> dict[str, DomainTotals]:
     domains: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
     for review in standing(events, analyzer.reviews, reject).results.values():
@@ -79,6 +94,11 @@ def domain_totals(analyzer: Analyzer, events: Iterable[Event], reject: Reject = 
 def rank_resources(analyzer: Analyzer, domain: str, totals: DomainTotals) -> list[ResourceRow]:
     scores = analyzer.review_rules.solve(totals.links, {}).scores
     return resource_rows(domain, rank_terms(scores), totals.terms())
+
+
+def product_report(analyzer: Analyzer, domains: Mapping[str, DomainTotals], question: ProductQuestion) -> ProductReport:
+    facts = {domain: DomainFacts(totals.mentions(), totals) for domain, totals in domains.items()}
+    return report_products(question, facts, read_synonyms(analyzer.model))
 
 
 def photo_rows(

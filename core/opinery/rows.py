@@ -35,3 +35,16 @@ class ProductRow(msgspec.Struct, gc=False):
     reviews: int
     praise: int
     complaints: int
+
+
+class TrendRow(msgspec.Struct, gc=False):
+    """A product's row for one period."""
+
+    domain: str
+    term: str
+    product: str
+    period: str
+    score: float
+    reviews: int
+    praise: int
+    complaints: int

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from opinery.errors import OpineryError
 from opinery.model.folder import Model
+from opinery.resources.synonyms import read_synonyms
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.models import Chosen, propose, read_chosen
 from opinery_streams.store.connection import Conflict, Store
@@ -24,11 +25,12 @@ async def settle_model(cluster: Cluster, store: Store, candidate: Callable[[], M
                     f"Redis was filled with model {digest}, which {cluster.settings.topic('model')} no longer "
                     "holds: start a worker with that model's --model or --method"
                 )
+            read_synonyms(model)  # a fault in them must show before the choice is final
             await propose(cluster, model, int(generation))
             continue
         try:
             if label != chosen.choice.label:
-                await switch_model(store, label, chosen.choice.label)
+                await switch_model(store, label, chosen.choice.label, read_synonyms(chosen.model))
         except Conflict:
             continue
         return chosen

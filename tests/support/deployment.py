@@ -18,7 +18,8 @@ from opinery.analyzer import Analyzer
 from opinery.events import decode
 from opinery.model.folder import Model
 from opinery.photos.totals import rank_photos
-from opinery.resources.products import rank_products
+from opinery.resources.periods import Months
+from opinery.resources.report import ProductQuestion
 from opinery.rows import PHOTO_SCORES
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.topics import ensure_topics
@@ -190,5 +191,12 @@ class Deployment(ExitStack):
             assert msgspec.to_builtins(self._query(queries.top_resources, domain, None, False)) == near
             assert updates[f"resources:{domain}"]["terms"] == near[:100]
             for terms in [row["term"] for row in wanted[:1]], [row["term"] for row in wanted[:4]]:
-                products = self._query(queries.top_products, domain, terms, None, True)
-                assert products == rank_products(domain, terms, totals, worst=True)
+                for when in {}, {"per": "quarter", "limit": 2}, {"months": self._middle_months(totals)}:
+                    question = ProductQuestion(terms, worst=True, **when)
+                    report = self._query(queries.top_products, domain, question)
+                    assert report == batch.product_report(analyzer, {domain: totals}, question)
+
+    @staticmethod
+    def _middle_months(totals):
+        months = sorted(month for _, month in totals.reviews if month) or [None]
+        return Months(months[len(months) // 4], months[3 * len(months) // 4])

@@ -8,7 +8,7 @@ SYNONYMS_FILE = "synonyms.txt"
 
 def read_synonyms(model: Model) -> dict[str, str]:
     """Each other name, to the term that it counts as. A line reads `money: cash, buck`."""
-    synonyms = {}
+    synonyms: dict[str, str] = {}
     for number, line in model.lines(SYNONYMS_FILE) if SYNONYMS_FILE in model.files else ():
         term, colon, others = line.partition(":")
         if not colon or not term.strip():

@@ -8,6 +8,7 @@ from typing import TypeAlias
 import msgspec
 
 from opinery.events import Review
+from opinery.resources.periods import month_of
 from opinery.resources.rules import Findings
 from opinery.rows import ResourceRow
 from opinery.sums import Sums
@@ -20,14 +21,14 @@ Verdict: TypeAlias = tuple[str | None, int | None, bytes]  # a shelf, and all th
 class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
     domain: str
     product: str | None
-    month: int | None  # 12 * year + month - 1, in UTC
+    month: int | None  # as `month_of` numbers it
     links: Sequence[str]
     praised: Sequence[str]
     blamed: Sequence[str]
 
     @classmethod
     def of(cls, review: Review, findings: Findings) -> "ReviewContribution":
-        month = 12 * review.time.year + review.time.month - 1 if review.time else None
+        month = month_of(review.time) if review.time else None
         if not findings.usages:
             return cls(review.domain, review.product, month, findings.links, (), ())
         praised, blamed = (
@@ -54,15 +55,19 @@ class DomainTotals:
                 for term in terms:
                     self.verdicts[term].add((review.product, review.month, name), vector, sign)
 
-    def terms(self) -> dict[str, tuple[int, int, int]]:
-        """Each term's mentions, praise and complaints."""
+    def mentions(self) -> dict[str, int]:
         mentions: defaultdict[str, int] = defaultdict(int)
         for link, count in self.links.items():
             mentions[link.partition("\t")[2]] += count
+        return dict(mentions)
+
+    def terms(self) -> dict[str, tuple[int, int, int]]:
+        """Each term's mentions, praise and complaints."""
+        mentions = self.mentions()
         terms = {term: (count, 0, 0) for term, count in mentions.items()}
         for term, verdicts in self.verdicts.items():
             praise, complaints = map(sum, zip(*verdicts.values(), strict=True))
-            terms[term] = mentions[term], praise, complaints
+            terms[term] = mentions.get(term, 0), praise, complaints
         return terms
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from opinery.errors import OpineryError
-from opinery.rows import PhotoRow, PhotoScore, ProductRow, ResourceRow
+from opinery.rows import PhotoRow, PhotoScore, ResourceRow
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
-from opinery_streams.cli.options import ModelChoice, View
-from opinery_streams.cli.output import print_rows
+from opinery_streams.cli.options import ModelChoice, View, When
+from opinery_streams.cli.output import print_rows, say
+from opinery_streams.cli.products import print_report, product_question
 from opinery_streams.files import Layout
 
-_files = click.argument("files", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
 _each = click.option("--each", is_flag=True, help="One row for each event, with what was found in it.")
 
 
@@ -22,10 +22,11 @@ def analyze() -> None:
 
 
 @analyze.command()
-@_files
+@options.files
 @_each
 @options.domain
 @options.resources
+@options.when
 @options.view
 @options.layout
 @options.model
@@ -34,38 +35,48 @@ def reviews(
     each: bool,
     domain: str,
     resources: list[str],
+    when: When,
     view: View,
     layout: Layout,
     choice: ModelChoice,
 ) -> None:
     """What each kind of product uses up; with --resource, which products are praised or blamed for it."""
+    if each and (resources or when.per or view.worst):
+        raise click.UsageError("--each ranks nothing, so it takes no --resource, --per or --worst")
+    if when.per and not resources:
+        raise click.UsageError("--per shows each product's trend: name a resource with --resource")
     from opinery import batch
-    from opinery.resources.products import rank_products
+    from opinery.resources.report import without_time
     from opinery.resources.totals import from_the_bottom
 
     limit = view.limit(all_unless_table=True)
+    timed: dict[str, bool] = {}
     with Inputs(layout, "reviews") as inputs:
         analyzer, events = load_analyzer(choice), inputs.events("reviews", files)
         if domain:
             events = batch.only_domain(events, domain)
+        if when.months.is_bounded and not resources:  # products are picked from monthly totals, as in `top`
+            events = batch.only_months(events, when.months, timed)
         if each:
             results = batch.each_review(analyzer, events, inputs.reject_event)
             print_rows(batch.ReviewResult, results[: view.count], view.format_)
-            return
-        domains = batch.domain_totals(analyzer, events, inputs.reject_event)
-        if domain and not domains:
-            raise OpineryError(f"no review has the domain {domain!r}")
-        if resources:
-            products = (rank_products(name, resources, totals, worst=view.worst) for name, totals in domains.items())
-            print_rows(ProductRow, [row for rows in products for row in rows[:limit]], view.format_)
-            return
-        rankings = (batch.rank_resources(analyzer, name, totals) for name, totals in domains.items())
-        ordered = map(from_the_bottom, rankings) if view.worst else rankings
-        print_rows(ResourceRow, [row for rows in ordered for row in rows[:limit]], view.format_)
+        else:
+            domains = batch.domain_totals(analyzer, events, inputs.reject_event)
+            if domain and not domains and not timed:
+                raise OpineryError(f"no review has the domain {domain!r}")
+            if resources:
+                report = batch.product_report(analyzer, domains, product_question(resources, when, view, limit))
+                print_report(report, when, view.format_)
+            else:
+                rankings = (batch.rank_resources(analyzer, name, totals) for name, totals in domains.items())
+                ordered = map(from_the_bottom, rankings) if view.worst else rankings
+                print_rows(ResourceRow, [row for rows in ordered for row in rows[:limit]], view.format_)
+        if timed:
+            say(without_time(len(timed) - sum(timed.values()), len(timed)))
 
 
 @analyze.command()
-@_files
+@options.files
 @_each
 @options.by
 @options.region

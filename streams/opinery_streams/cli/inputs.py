@@ -1,5 +1,6 @@
 """Files and models as commands take them: with progress, and with every bad row reported."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -50,6 +51,19 @@ class Inputs:
     def _reject(self, where: str, error: BadEvent) -> None:
         self._bad_rows += 1
         say(f"{where}: {error}")
+
+
+def read_text(path: Path) -> str:
+    if path == STANDARD_INPUT:
+        return as_text(sys.stdin.buffer.read(), "standard input")
+    return as_text(path.read_bytes(), str(path))
+
+
+def as_text(content: bytes, source: str) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise OpineryError(f"{source} is not UTF-8: convert it to that encoding") from None
 
 
 def load_analyzer(choice: ModelChoice) -> "Analyzer":

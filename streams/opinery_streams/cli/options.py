@@ -8,8 +8,11 @@ from typing import Any, TypeAlias
 
 import click
 
+from opinery.errors import OpineryError
 from opinery.events import KINDS, fold
 from opinery.model.folder import METHODS, Method, Model
+from opinery.resources.lookup import plain_term
+from opinery.resources.periods import PERS, Months, Per, first_month, last_month
 from opinery.rows import PHOTO_SCORES
 from opinery_streams.cli.output import FORMATS, Format
 from opinery_streams.files import Layout
@@ -52,6 +55,31 @@ def _folded(_: click.Context, __: click.Parameter, label: str | None) -> str:
     return fold(label or "")
 
 
+def _month_option(flag: str, parse: Callable[[str], int], help_: str) -> Decorator:
+    def month(_: click.Context, __: click.Parameter, written: str | None) -> int | None:
+        try:
+            return None if written is None else parse(written)
+        except OpineryError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return click.option(flag, metavar="WHEN", callback=month, help=help_)
+
+
+@dataclass(frozen=True)
+class When:
+    since: int | None
+    until: int | None
+    per: Per | None
+
+    def __post_init__(self) -> None:
+        if self.since and self.until and self.since > self.until:
+            raise click.UsageError("--since is later than --until")
+
+    @property
+    def months(self) -> Months:
+        return Months(self.since, self.until)
+
+
 @dataclass(frozen=True)
 class ModelChoice:
     model: Path | None
@@ -86,6 +114,7 @@ class View:
         return self.count or (None if whole else _TOP_ROWS)
 
 
+files = click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
 kind = click.argument("kind", type=click.Choice(KINDS))
 format_ = click.option("--format", "format_", type=click.Choice(FORMATS), default="table", show_default=True)
 by = click.option("--by", type=click.Choice(PHOTO_SCORES), default="quality", show_default=True)
@@ -96,7 +125,14 @@ resources = click.option(
     "resources",
     multiple=True,
     help="Rank products by this resource. Repeat it, or use commas, to count several as one.",
-    callback=lambda _, __, given: list(dict.fromkeys(filter(None, map(_term, ",".join(given).split(","))))),
+    callback=lambda _, __, given: list(dict.fromkeys(filter(None, map(plain_term, ",".join(given).split(","))))),
+)
+when = _group(
+    "when",
+    When,
+    _month_option("--since", first_month, "Only reviews from this year, quarter or month on: 2025, 2025-Q1, 2025-03."),
+    _month_option("--until", last_month, "Only reviews up to the end of this year, quarter or month."),
+    click.option("--per", type=click.Choice(PERS), help="Show each product's trend. -n then counts products."),
 )
 settings = _group(
     "settings",
@@ -106,12 +142,14 @@ settings = _group(
     variable("--prefix", default=Settings.prefix, help="Starts the names of topics and keys."),
     variable("--partitions", default=Settings.partitions, type=click.IntRange(1), help="For new topics."),
 )
+model_folder = variable("--model", type=click.Path(file_okay=False, path_type=Path), help="A folder that `fit` wrote.")
+tagger = variable("--tagger", metavar="PIPELINE", help="Tag with this spaCy pipeline.")
 model = _group(
     "choice",
     ModelChoice,
-    variable("--model", type=click.Path(file_okay=False, path_type=Path), help="A folder that `fit` wrote."),
+    model_folder,
     variable("--method", type=click.Choice(METHODS), help="Use the shipped model of this method."),
-    variable("--tagger", metavar="PIPELINE", help="Tag with this spaCy pipeline."),
+    tagger,
 )
 layout = _group(
     "layout",
@@ -147,7 +185,3 @@ view = _group(
     click.option("--all", "all_", is_flag=True, help="Show every row."),
     click.option("--worst", is_flag=True, help="Start from the lowest score."),
 )
-
-
-def _term(text: str) -> str:
-    return " ".join(text.lower().split())

@@ -2,10 +2,11 @@
 
 import click
 
-from opinery.rows import PhotoRow, PhotoScore, ProductRow, ResourceRow
+from opinery.rows import PhotoRow, PhotoScore, ResourceRow
 from opinery_streams.cli import options
-from opinery_streams.cli.options import View
+from opinery_streams.cli.options import View, When
 from opinery_streams.cli.output import print_rows
+from opinery_streams.cli.products import print_report, product_question
 from opinery_streams.cli.services import ask
 from opinery_streams.settings import Settings
 
@@ -43,16 +44,17 @@ def resources(domain: str, view: View, settings: Settings) -> None:
 @top.command()
 @options.domain
 @options.resources
+@options.when
 @options.view
 @options.settings
-def products(domain: str, resources: list[str], view: View, settings: Settings) -> None:
+def products(domain: str, resources: list[str], when: When, view: View, settings: Settings) -> None:
     """The products most praised for their use of a resource; with --worst, those most blamed."""
     if not resources:
         raise click.UsageError("name a resource with --resource; `opinery top resources` lists them")
     from opinery_streams.store import queries
 
-    rows = ask(settings, lambda store: queries.top_products(store, domain, resources, view.limit(), view.worst))
-    print_rows(ProductRow, rows, view.format_)
+    question = product_question(resources, when, view, view.limit())
+    print_report(ask(settings, lambda store: queries.top_products(store, domain, question)), when, view.format_)
 
 
 COMMANDS = [top]

@@ -6,6 +6,7 @@ import click
 import msgspec
 
 from opinery.photos.totals import EVERYWHERE
+from opinery.resources.report import ProductQuestion
 from opinery.rows import PhotoRow, ProductRow, ResourceRow
 from opinery_streams.cli.output import print_rows, printable
 from opinery_streams.cli.status import wait_with_progress
@@ -25,7 +26,8 @@ async def show_rankings(settings: Settings) -> None:
         _show("What each kind of product uses up", ResourceRow, resources)
         if resources:
             blamed = max(resources, key=lambda row: row.complaints)
-            products = await queries.top_products(store, blamed.domain, [blamed.term], _ROWS, worst=True)
+            question = ProductQuestion([blamed.term], worst=True, limit=_ROWS)
+            products, _ = await queries.top_products(store, blamed.domain, question)
             _show(f"Most blamed for {blamed.term}", ProductRow, products)
         best = await queries.top_photos(store, "quality", EVERYWHERE, _ROWS, worst=False)
         _show("The best photographs", PhotoRow, best)

@@ -8,7 +8,7 @@ class Keys:
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
         self.domains = f"{prefix}:domains"
-        self.meta = self.private("meta")  # hash: format, model, version
+        self.meta = self.private("meta")  # hash: format, model, synonyms, version
         self.positions = self.private("positions")  # hash: "<source>:<partition>" to a Position
         self.incidents = self.private("incidents")  # set of messages about events that Kafka lost
         self.dead = self.private("dead")  # set of "<source>:<partition>:<offset>"

@@ -1,5 +1,9 @@
 """What the data in Redis is: its format and its model. Also whether this Redis is fit to hold it."""
 
+from collections.abc import Mapping
+
+import msgspec
+
 from opinery.errors import OpineryError
 from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.positions import move, read_positions
@@ -29,15 +33,22 @@ async def stored_model(store: Store) -> str | None:
     return stored["model"].decode() if "model" in stored else None
 
 
+async def stored_synonyms(store: Store) -> dict[str, str]:
+    """The model's, kept here for readers, which don't load it."""
+    stored = await store.read_fields(store.keys.meta, ["synonyms"])
+    return msgspec.json.decode(stored.get("synonyms", b"{}"), type=dict[str, str])
+
+
 def expect_model(transaction: Transaction, label: str) -> None:
     transaction.expect(("HMGET", transaction.keys.meta, "format", "model"), [str(FORMAT), label])
 
 
-async def switch_model(store: Store, old_label: str | None, new_label: str) -> None:
+async def switch_model(store: Store, old_label: str | None, new_label: str, synonyms: Mapping[str, str]) -> None:
     """Name the model, and have every event read again with it. Until then each keeps its old contribution."""
     transaction = store.transaction()
     transaction.expect(("HGET", store.keys.meta, "model"), old_label or False)
     transaction.write("HSET", store.keys.meta, "format", str(FORMAT), "model", new_label)
+    transaction.write("HSET", store.keys.meta, "synonyms", msgspec.json.encode(synonyms))
     positions = await read_positions(transaction)
     move(transaction, {name: (position, position.at(0)) for name, position in positions.items()})
     await transaction.commit()

@@ -1,15 +1,15 @@
 """Reads rankings, in time that depends on the rows asked for and not on the ranking's size."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from opinery.errors import OpineryError
 from opinery.photos.totals import photo_row, rank_photos
-from opinery.resources.products import rank_products
+from opinery.resources.report import DomainFacts, ProductQuestion, ProductReport, report_products
 from opinery.resources.totals import from_the_bottom, resource_rows
-from opinery.rows import PhotoRow, PhotoScore, ProductRow, ResourceRow
+from opinery.rows import PhotoRow, PhotoScore, ResourceRow
 from opinery_streams.store.connection import Command, Store, unpack_total
-from opinery_streams.store.reviews import read_product_totals
+from opinery_streams.store.meta import stored_synonyms
+from opinery_streams.store.reviews import read_mentions, read_product_totals
 
 _PAGE = 2000
 
@@ -52,13 +52,14 @@ async def domain_resources(store: Store, domain: str, limit: int | None) -> list
     return resource_rows(domain, ranked, rows)
 
 
-async def top_products(
-    store: Store, domain: str, terms: Sequence[str], limit: int | None, worst: bool
-) -> list[ProductRow]:
-    rows = []
+async def top_products(store: Store, domain: str, question: ProductQuestion) -> ProductReport:
+    """It reads each chosen domain's terms and products whole."""
+    synonyms = await stored_synonyms(store)
+    facts = {}
     for name in await _chosen_domains(store, domain):
-        rows += rank_products(name, terms, await read_product_totals(store, name, terms), worst=worst)[:limit]
-    return rows
+        mentions = await read_mentions(store, name)
+        facts[name] = DomainFacts(mentions, await read_product_totals(store, name, question.terms(mentions, synonyms)))
+    return report_products(question, facts, synonyms)
 
 
 async def _chosen_domains(store: Store, domain: str) -> list[str]:

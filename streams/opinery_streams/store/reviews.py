@@ -38,6 +38,11 @@ async def read_links(store: Store, domain: str) -> dict[str, int]:
     return {link.decode(): int(count) for link, count in (await store.scan_hash(store.keys.links(domain))).items()}
 
 
+async def read_mentions(store: Store, domain: str) -> dict[str, int]:
+    terms = await store.scan_hash(store.keys.terms(domain))
+    return {term.decode(): unpack_total(total)[0] for term, total in terms.items()}
+
+
 async def read_product_totals(store: Store, domain: str, terms: Sequence[str]) -> DomainTotals:
     """As much of a domain's totals as it takes to rank its products by `terms`."""
     totals = DomainTotals()
