@@ -1,12 +1,9 @@
-"""Splits runs of non-space characters into tokens, with spaCy's English rules."""
+"""Splits runs of non-space characters into tokens: at lost spaces first, then by spaCy's English rules."""
 
 import re
 from collections.abc import Iterator
 
-from spacy.lang.en import English
-from spacy.tokenizer import Tokenizer
-from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
-from spacy.vocab import Vocab
+from opinery.text.spellings import UNMARKED_CONTRACTIONS, Speller
 
 FILLER = "\u2060"  # takes up room in a cleaned text, so that spans stay true, but is no part of any word
 _INVISIBLE = f"{FILLER}\u00ad\u200b-\u200f\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff"  # and emoji skin tones
@@ -23,6 +20,7 @@ _GLUED = re.compile(  # where a space was lost
     re.VERBOSE,
 )
 _LONGEST_PART = 48  # spaCy's time grows with the square of a run's length
+_SIMPLE = re.compile(r"([A-Za-z][a-z]{2,40}+|[A-Z]{3,40}+)([.,!?:;)]?)")  # half of all distinct runs
 _PLAIN_APOSTROPHES = str.maketrans("’‘´`", "''''")
 _CONTRACTED = {"n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall", "ai": "is", "m": "am"}
 _CLITICS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "n't": "not"}
@@ -30,18 +28,14 @@ _CLITICS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would
 
 class Splitter:
     def __init__(self) -> None:
-        rules = English.Defaults
-        self._exceptions = rules.tokenizer_exceptions
-        self._tokenizer = Tokenizer(
-            Vocab(),
-            rules={run: parts for run, parts in self._exceptions.items() if run == run.lower()},
-            prefix_search=compile_prefix_regex(rules.prefixes or ()).search,
-            suffix_search=compile_suffix_regex(rules.suffixes or ()).search,
-            infix_finditer=compile_infix_regex(rules.infixes or ()).finditer,
-        )
+        self._spellings = Speller()
 
     def split(self, run: str) -> list[tuple[str, str, int, int]]:
         """The form, word, start and end of each token."""
+        if (simple := _SIMPLE.fullmatch(run)) and (word := simple[1].lower()) not in UNMARKED_CONTRACTIONS:
+            end, mark = simple.end(1), simple[2]
+            token = simple[1], word, 0, end
+            return [token, (mark, mark, end, end + 1)] if mark else [token]
         if run.isascii() or not _HAS_INVISIBLE.search(run):
             return list(self._split_visible(run))
         places = [match.start() for match in _VISIBLE.finditer(run)]
@@ -60,9 +54,7 @@ class Splitter:
                     start = end
 
     def _words(self, part: str) -> list[tuple[str, str]]:
-        if part.isascii() and part.isalpha() and part not in self._exceptions:
-            return [(part, part)]
-        spellings = [token.text for token in self._tokenizer(part)]
+        spellings = self._spellings(part)
         in_contraction = "n't" in spellings or "nt" in spellings or part == "im"
         spelt_out = _CONTRACTED if in_contraction and len(spellings) > 1 else _CLITICS
         return [(spelling, spelt_out.get(spelling, spelling)) for spelling in spellings]
