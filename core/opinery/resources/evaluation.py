@@ -61,14 +61,11 @@ def solve_as_default(
 
 
 def seed_terms(*models: Model) -> set[str]:
-    """The seeds, also under the names that a ranking may give them: their head nouns, and what those count as."""
-    terms = set()
-    for model in models:
-        synonyms = read_synonyms(model)
-        for seed in model.terms(SEEDS_FILE):
-            head = seed.split()[-1]
-            terms |= {seed, synonyms.get(seed) or synonyms.get(head, head)}
-    return terms
+    """The seeds, under every name that a ranking may give them: their head nouns and their synonyms too."""
+    seeds = {name for model in models for seed in model.terms(SEEDS_FILE) for name in (seed, seed.split()[-1])}
+    synonyms = [pair for model in models for pair in read_synonyms(model).items()]
+    seeds |= {term for other, term in synonyms if other in seeds}
+    return seeds | {other for other, term in synonyms if term in seeds}
 
 
 def without_seeds(terms: Iterable[str], seeds: set[str]) -> set[str]:

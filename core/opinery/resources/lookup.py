@@ -6,6 +6,7 @@ from difflib import get_close_matches
 # A plural's ending, and what may stand in its place. Wrong guesses are harmless, as no review has them.
 _ENDINGS = ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("data", "datum"), ("media", "medium")
 _NEAR_MATCHES = 3
+_VERY_ALIKE = 0.8  # beside such a match, looser ones are noise
 
 
 def plain_term(typed: str) -> str:
@@ -31,4 +32,5 @@ def near_terms(typed: str, mentions: Mapping[str, int]) -> list[str]:
     """Terms that share a word with it, the commonest first, and then those that are spelt like it."""
     words = {form for word in typed.split() for form in spellings(word)}
     sharing = sorted((term for term in mentions if words & set(term.split())), key=lambda term: (-mentions[term], term))
-    return list(dict.fromkeys([*sharing, *get_close_matches(typed, mentions, _NEAR_MATCHES)]))[:_NEAR_MATCHES]
+    alike = get_close_matches(typed, mentions, cutoff=_VERY_ALIKE) or get_close_matches(typed, mentions)
+    return list(dict.fromkeys([*sharing, *alike]))[:_NEAR_MATCHES]

@@ -67,6 +67,9 @@ def reviews(
             if resources:
                 report = batch.product_report(analyzer, domains, product_question(resources, when, view, limit))
                 print_report(report, when, view.format_)
+            elif timed and not domains:
+                say("No review is from that time.")
+                print_rows(ResourceRow, [], view.format_)
             else:
                 rankings = (batch.rank_resources(analyzer, name, totals) for name, totals in domains.items())
                 ordered = map(from_the_bottom, rankings) if view.worst else rankings

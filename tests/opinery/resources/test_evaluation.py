@@ -3,7 +3,7 @@ import pytest
 from opinery.errors import OpineryError
 from opinery.events import Review
 from opinery.model.folder import Model
-from opinery.resources.evaluation import precisions, solve_as_paper
+from opinery.resources.evaluation import precisions, seed_terms, solve_as_paper
 from opinery.resources.rules import Solution
 from opinery.resources.truth import true_terms
 from tests.support.command import sample
@@ -30,6 +30,11 @@ def test_the_mre_that_is_measured_is_the_one_that_ranks():
 
 def test_text_with_no_triple_ranks_nothing():
     assert [solution.scores for solution in solve(["Fine.", ""]).values()] == [{}] * 6
+
+
+def test_a_seed_is_left_out_under_all_its_names():
+    model = Model({"seeds.txt": b"fabric softener\ncash", "synonyms.txt": b"money: cash, buck\nink: toner"})
+    assert seed_terms(model) == {"fabric softener", "softener", "cash", "money", "buck"}
 
 
 def test_seeds_take_no_place_and_empty_places_are_misses():
