@@ -16,11 +16,11 @@ from opinery.text.tokenizer import Tokenizer
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import Vocabulary
 from opinery_streams.local.pipeline import ensure_spacy_pipeline
+from training.tagger_labels import is_name
 
 TEACHER = "en_core_web_sm"
 # Caps on a file, so that no domain drowns the others. There are fewer files of comments.
 _REVIEW_CHARACTERS, _COMMENT_CHARACTERS = 560_000, 2_000_000
-_NAME_SHARE = 0.6  # a word is a name if this many of its uses inside a sentence have a capital
 
 
 def taught(files: list[Path], cache: Path) -> tuple[Tokens, np.ndarray]:
@@ -60,14 +60,9 @@ def _sample(file: Path) -> list[str]:
 
 def _in_usual_case(tokens: Tokens) -> Tokens:
     """The teacher takes most words with a capital for names, so it gets to see capitals only on names."""
-    vocabulary = tokens.vocabulary
-    capital = ~vocabulary.derive(lambda form: form == form.lower(), np.bool_, tokens.form)
-    inside = ~before(tokens.boundary)
-    telling = inside & (np.bincount(tokens.text, capital) > 0)[tokens.text]
-    uses, capitals = (np.bincount(tokens.word, kept, len(vocabulary)) for kept in (telling, telling & capital))
-    usual = np.arange(len(vocabulary))
-    spellings = Counter(zip(*(ids[telling & capital].tolist() for ids in (tokens.word, tokens.form)), strict=True))
+    named = is_name(tokens) & (tokens.form != tokens.word) & ~before(tokens.boundary)
+    usual = np.arange(len(tokens.vocabulary))
+    spellings = Counter(zip(tokens.word[named].tolist(), tokens.form[named].tolist(), strict=True))
     for (word, form), _ in reversed(spellings.most_common()):
-        if capitals[word] >= _NAME_SHARE * uses[word]:
-            usual[word] = form
+        usual[word] = form
     return replace(tokens, form=usual[tokens.word])

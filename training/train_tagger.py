@@ -7,23 +7,19 @@ from pathlib import Path
 import click
 import numpy as np
 
-from opinery.arrays import Ints
 from opinery.text.builtin.lemmas import INFLECTED, Lemmatizer
 from opinery.text.builtin.lexicon import CODE, ENDING, NAME, NUMBER, SYMBOL, Lexicon, kinds
-from opinery.text.builtin.network import windows
-from opinery.text.builtin.tagger import LAYERS, SHIPPED_WEIGHTS, UNSURE, BuiltinTagger
-from opinery.text.tags import COMMON_NOUNS, NOUNS, Tag
+from opinery.text.builtin.tagger import LAYERS, SHIPPED_WEIGHTS, BuiltinTagger
+from opinery.text.tags import ADJECTIVES, ADVERBS, NOUNS, VERBS, Tag
 from opinery.text.tokens import Tokens
+from training.tagger_examples import Examples, sloppy
 from training.tagger_fit import fit
-from training.tagger_labels import corrected, sloppy
+from training.tagger_labels import corrected
 from training.tagger_teacher import taught
 
 _LEAST_TEXTS = 3  # for a word to be known
 _LEAST_WORDS = 25  # for an ending to be known
-_LEAST_USES, _LEAST_SHARE = 50, 0.995  # for a word to have only one tag
-_SLOPPY_SHARE = 0.3
-_DROPOUT = 1.5  # a word that is used n times is hidden with the odds _DROPOUT : n
-_MADE_UP_NOUNS = 0.06  # the share of common nouns that get another word's ending
+_WORD_CLASSES = NOUNS, VERBS, ADJECTIVES | ADVERBS
 _LEMMAS = {  # where the teacher is wrong, or is right only in Latin
     ("data", Tag.NNS): "data",
     ("media", Tag.NNS): "media",
@@ -51,40 +47,13 @@ def main(files: tuple[Path, ...], cache: Path, out: Path, hold_out: tuple[str, .
 def _train(tokens: Tokens, epochs: int, out: Path) -> None:
     random = np.random.default_rng(0)
     lexicon = _lexicon(tokens)
-    name_row = lexicon.row[NAME]
-    rows = lexicon.rows(tokens)
-    counts = np.zeros((len(lexicon.entries), len(Tag)))
-    np.add.at(counts, (rows, tokens.tag), 1)
-    uses = counts.sum(axis=1)
-    sure = (uses >= _LEAST_USES) & (counts.max(axis=1) >= _LEAST_SHARE * uses) & (np.arange(len(uses)) < name_row)
-    only_tag = np.where(sure, counts.argmax(axis=1), UNSURE).astype(np.uint8)
+    examples = Examples(tokens, lexicon, random)
     parts = np.array([_parts(lexicon, entry) for entry in lexicon.entries])
-    plain = np.array([row for entry, row in lexicon.row.items() if entry.startswith(ENDING) and _is_bare(entry)])
-    plurals = np.array([row for entry, row in lexicon.row.items() if entry.startswith(ENDING) and _is_plural(entry)])
-
-    def examples() -> tuple[Ints, Ints]:
-        copy = sloppy(tokens, _SLOPPY_SHARE, random)
-        rows = lexicon.rows(copy)
-        hidden = (rows > 0) & (rows < name_row) & (random.random(len(rows)) < _DROPOUT / (_DROPOUT + uses[rows]))
-        rows[hidden] = np.where(copy.tag_in(NOUNS - COMMON_NOUNS), name_row, parts[rows, 1])[hidden]
-        for tag, endings in (Tag.NN, plain), (Tag.NNS, plurals):
-            made_up = np.flatnonzero((copy.tag == tag) & (random.random(len(rows)) < _MADE_UP_NOUNS))
-            rows[made_up] = random.choice(endings, len(made_up))
-        places = np.flatnonzero(only_tag[rows] == UNSURE)
-        return np.ascontiguousarray(windows(rows, places).T), copy.tag[places]
-
-    for name, layer in zip([*LAYERS, "only_tag"], [*fit(examples, parts, epochs, random), only_tag], strict=True):
+    for name, layer in zip(LAYERS, fit(examples.draw, parts, epochs, random), strict=True):
         np.save(out / f"{name}.npy", layer)
+    np.save(out / "only_tag.npy", examples.only_tag)
     for name, lines in ("entries.txt", lexicon.entries), ("lemmas.tsv", _lemma_exceptions(tokens, lexicon)):
         (out / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-
-
-def _is_plural(ending: str) -> bool:
-    return ending.endswith("s") and not ending.endswith("ss")
-
-
-def _is_bare(ending: str) -> bool:
-    return not ending.endswith(("s", "ed", "ing", "ly", "est"))
 
 
 def _lexicon(tokens: Tokens) -> Lexicon:
@@ -106,18 +75,20 @@ def _parts(lexicon: Lexicon, entry: str) -> list[int]:
 
 
 def _lemma_exceptions(tokens: Tokens, lexicon: Lexicon) -> list[str]:
-    """The teacher's commonest lemma, where it is a known word and the rules give another."""
+    """The teacher's commonest lemma, where it is a known word, and commoner than what the rules give."""
     inflected, spell = tokens.tag_in(INFLECTED), tokens.vocabulary.spell
     tags = map(Tag, tokens.tag[inflected].tolist())
     seen = Counter(zip(spell(tokens.word[inflected]), tags, spell(tokens.lemma[inflected]), strict=True))
     by_rule = Lemmatizer(lexicon.row, {}).lemma
     # A word that the teacher left whole was mostly mistagged, or is a typo.
     changed = {(word, tag): lemma for (word, tag, lemma), _ in reversed(seen.most_common()) if lemma != word}
-    return sorted(
-        f"{word}\t{tag.name}\t{lemma}"
-        for (word, tag), lemma in (changed | _LEMMAS).items()
-        if lemma in lexicon.row and lemma != by_rule(word, tag)
-    )
+    uses = {tag: Counter(spell(tokens.word[tokens.tag_in(kin - INFLECTED)])) for kin in _WORD_CLASSES for tag in kin}
+    exceptions = {
+        (word, tag): lemma
+        for (word, tag), lemma in changed.items()
+        if lemma in lexicon.row and ((guess := by_rule(word, tag)) == word or uses[tag][lemma] > uses[tag][guess])
+    }
+    return sorted(f"{word}\t{tag.name}\t{lemma}" for (word, tag), lemma in (exceptions | _LEMMAS).items())
 
 
 def _report(name: str, tagger: BuiltinTagger, teacher: Tokens, mended: Tokens) -> None:

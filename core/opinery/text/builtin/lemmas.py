@@ -34,7 +34,7 @@ class Lemmatizer:
         lemmas = tokens.word.copy()
         inflected = np.flatnonzero(tokens.tag_in(INFLECTED))
         tags = tokens.tag[inflected]
-        for tag in np.flatnonzero(np.bincount(tags)).tolist():
+        for tag in map(Tag, np.flatnonzero(np.bincount(tags)).tolist()):
             places = inflected[tags == tag]
             lemmas[places] = tokens.vocabulary.rewrite(self._by_tag[tag], lemmas[places])
         return lemmas

@@ -49,4 +49,5 @@ def windows(rows: Ints, places: Ints) -> Ints:
     spread = np.arange(len(rows)) + (REACH - 1) * np.cumsum(rows == 0)
     padded = np.zeros(spread[-1] + REACH, rows.dtype)
     padded[spread] = rows
-    return padded.take(spread[places] + np.arange(-REACH, REACH + 1)[:, None])
+    around: Ints = padded.take(spread[places] + np.arange(-REACH, REACH + 1)[:, None])
+    return around
