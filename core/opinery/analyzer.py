@@ -10,8 +10,10 @@ from opinery.model.folder import Model
 from opinery.photos.paper import PaperCommentRules
 from opinery.photos.rules import CommentRules
 from opinery.photos.totals import CommentContribution
+from opinery.resources.default.rules import DefaultReviewRules
 from opinery.resources.paper import PaperReviewRules
 from opinery.resources.rules import ReviewRules
+from opinery.resources.synonyms import read_synonyms
 from opinery.resources.totals import ReviewContribution
 from opinery.text.reader import Reader
 
@@ -31,7 +33,8 @@ class Analyzer:
 
     @cached_property
     def review_rules(self) -> ReviewRules:
-        return PaperReviewRules(self.model, self._reader)
+        rules = PaperReviewRules if self.model.settings.method == "paper" else DefaultReviewRules
+        return rules(self.model, self._reader)
 
     @cached_property
     def comment_rules(self) -> CommentRules:
@@ -39,6 +42,7 @@ class Analyzer:
 
     def check(self) -> None:
         """Raise now if the model has a fault, so that no event is blamed for it later."""
+        read_synonyms(self.model)
         self.review_rules.read(["It uses a lot of ink."])
         self.comment_rules.read(["A nice shot."])
 

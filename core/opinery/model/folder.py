@@ -114,3 +114,8 @@ def numbers_file(heading: str, rows: Iterable[tuple[str, float]]) -> bytes:
     """What `Model.numbers` reads. Terms that would read as comments are left out."""
     lines = [f"# {heading}", *(f"{term}\t{value:.6g}" for term, value in rows if "#" not in term)]
     return "\n".join([*lines, ""]).encode()
+
+
+def terms_file(heading: str, terms: Iterable[str]) -> bytes:
+    """What `Model.terms` reads."""
+    return "\n".join([f"# {heading}", *(term for term in terms if "#" not in term), ""]).encode()

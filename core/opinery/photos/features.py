@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from opinery.arrays import Bools
+from opinery.model.folder import terms_file
 from opinery.text.tags import NOUNS
 from opinery.text.tokens import Tokens
 
@@ -42,8 +43,8 @@ def candidates(regions: Sequence[Mapping[str, int]]) -> list[str]:
 
 
 def candidates_file(regions: Sequence[Mapping[str, int]]) -> bytes:
-    heading = f"# The most frequent widespread nouns. Copy those that name the photograph to {FEATURES_FILE}."
-    return "\n".join([heading, *candidates(regions), ""]).encode()
+    heading = f"The most frequent widespread nouns. Copy those that name the photograph to {FEATURES_FILE}."
+    return terms_file(heading, candidates(regions))
 
 
 def _has_letter_or_digit(word: str) -> bool:

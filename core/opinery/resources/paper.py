@@ -23,10 +23,7 @@ class PaperReviewRules:
     def __init__(self, model: Model, reader: Reader) -> None:
         self._reader = reader
         self._seeds = model.terms(SEEDS_FILE)
-        self._verb_scores = model.numbers(VERBS_FILE)
-        for verb, score in self._verb_scores.items():
-            if not 0 <= score <= 1:
-                raise OpineryError(f"the score of {verb!r} in the model's {VERBS_FILE} must be from 0 to 1")
+        self._verb_scores = verb_scores(model)
 
     def read(self, texts: Sequence[str]) -> list[Findings]:
         tokens = self._reader.tag(quantified_sentences(self._reader.tokenize(texts)))
@@ -65,6 +62,14 @@ class PaperReviewRules:
             )
         best_first = sorted(hub_scores(LinkGraph.from_counts(links)).items(), key=lambda row: -row[1])
         return {VERBS_FILE: numbers_file("Verbs, with their HITS hub scores over the seeds.", best_first)}
+
+
+def verb_scores(model: Model) -> dict[str, float]:
+    scores = model.numbers(VERBS_FILE)
+    for verb, score in scores.items():
+        if not 0 <= score <= 1:
+            raise OpineryError(f"the score of {verb!r} in the model's {VERBS_FILE} must be from 0 to 1")
+    return scores
 
 
 def _phrases(vocabulary: Vocabulary, ids: Ints, starts: Ints, ends: Ints) -> Iterator[str]:

@@ -14,6 +14,7 @@ _GLUED = re.compile(  # where a space was lost
       (?<=[a-z]{3})(?=[A-Z][a-z])                               # makerThis
     | (?<=[A-Za-z]{2}[.,:;])(?=[A-Za-z]{2}|[0-9]|[AaIi]$)       # fast.battery
     | (?<=[0-9%)][.,])(?=[A-Za-z]{2})                           # 20%.update
+    | (?<=[a-z]{5})(?=[0-9][.)]?$)                              # electricity4.
     | (?<=[!?])(?=\w) | (?<=\w\))(?=\w) | (?<=\w)(?=\(\w\w)     # good!and, 1)heat, drains(fast)
     | (?<=[A-Za-z]{2})(?=[-/]+$) | (?<=^[-/])(?=[A-Za-z]{2})    # dealer-, -battery
     """,

@@ -1,0 +1,1 @@
+"""The default method for reviews. docs/resources.md describes it."""
