@@ -25,7 +25,6 @@ async def settle_model(cluster: Cluster, store: Store, candidate: Callable[[], M
                     f"Redis was filled with model {digest}, which {cluster.settings.topic('model')} no longer "
                     "holds: start a worker with that model's --model or --method"
                 )
-            read_synonyms(model)  # a fault in them must show before the choice is final
             await propose(cluster, model, int(generation))
             continue
         try:

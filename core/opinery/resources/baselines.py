@@ -9,10 +9,10 @@ from opinery.arrays import Ints, before
 from opinery.resources.graph import LinkGraph, link_name
 from opinery.resources.hits import authority_scores
 from opinery.resources.mre import mre
-from opinery.resources.paper import _phrases
+from opinery.resources.paper import spell_phrases
 from opinery.resources.rules import Solution
-from opinery.resources.triples import _BE_AND_HAVE, _NOT_WORDS, VERB_WINDOW, find_triples
-from opinery.text.tags import COMMON_NOUNS, VERBS
+from opinery.resources.triples import find_triples, with_verbs
+from opinery.text.tags import COMMON_NOUNS
 from opinery.text.tokens import Tokens
 
 _TIE_BREAK = 1e-8  # a triple's worth in TFR: enough to outlast a ranking's rounding
@@ -49,14 +49,11 @@ class PaperCounts:
 def _find_pairs(tagged: Tokens) -> tuple[Ints, Ints, Ints]:
     """Each noun term that has a verb by the triples' rule: the verb, and the term's start and end."""
     is_noun = tagged.tag_in(COMMON_NOUNS)
-    is_usage_verb = tagged.tag_in(VERBS) & ~tagged.lemma_in(_BE_AND_HAVE)
-    word_number = np.cumsum(~tagged.tag_in(_NOT_WORDS))
     noun = np.flatnonzero(is_noun & ~before(is_noun))
-    verb = tagged.previous(is_usage_verb, noun)
-    paired = is_usage_verb[verb] & (word_number[noun] - word_number[verb] <= VERB_WINDOW)
-    return verb[paired], noun[paired], tagged.following(~is_noun, noun[paired])
+    paired, verb, noun_end = with_verbs(tagged, noun, noun)
+    return verb, noun[paired], noun_end
 
 
 def _links(tagged: Tokens, verb: Ints, noun_start: Ints, noun_end: Ints) -> Iterator[str]:
-    nouns = _phrases(tagged.vocabulary, tagged.lemma, noun_start, noun_end)
+    nouns = spell_phrases(tagged.vocabulary, tagged.lemma, noun_start, noun_end)
     return map(link_name, tagged.vocabulary.spell(tagged.lemma[verb]), nouns)

@@ -11,10 +11,8 @@ from opinery.analyzer import Analyzer, in_batches
 from opinery.events import Review
 from opinery.model.folder import Model
 from opinery.resources.baselines import PaperCounts
-from opinery.resources.graph import LinkGraph
-from opinery.resources.hits import hub_scores
 from opinery.resources.lookup import spellings
-from opinery.resources.paper import SEEDS_FILE, VERBS_FILE
+from opinery.resources.paper import SEEDS_FILE, VERBS_FILE, stage_one
 from opinery.resources.rules import Solution
 from opinery.resources.synonyms import read_synonyms
 from opinery.resources.totals import rank_terms
@@ -42,7 +40,8 @@ def solve_as_paper(
         for batch in in_batches(reviews):
             counts[domain].include(reader.tag(reader.tokenize([review.text for review in batch])))
             on_batch(len(batch))
-    verb_scores = _stage_one(counts.values(), model.terms(SEEDS_FILE)) if refit else model.numbers(VERBS_FILE)
+    links = (link for found in counts.values() for link in found.triples)
+    verb_scores = stage_one(links, model.terms(SEEDS_FILE)) if refit else model.numbers(VERBS_FILE)
     return {domain: found.solutions(verb_scores) for domain, found in counts.items()}
 
 
@@ -96,8 +95,3 @@ def changes(solutions: Solutions) -> list[Measurement]:
         for method, solution in methods.items()
         for step, change in enumerate(solution.changes, 1)
     ]
-
-
-def _stage_one(domains: Iterable[PaperCounts], seeds: Collection[str]) -> dict[str, float]:
-    links = {link: 1 for counts in domains for link in counts.triples if link.partition("\t")[2] in seeds}
-    return hub_scores(LinkGraph.from_counts(links))

@@ -1,6 +1,5 @@
 """Zhang and Liu's method (2011), as printed. docs/paper-resources.md lists what the paper leaves open."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from opinery.arrays import Ints, split_by
@@ -30,10 +29,10 @@ class PaperReviewRules:
         verb, quantifier, noun_end = find_triples(tokens)
         usages = map(
             Usage,
-            _phrases(tokens.vocabulary, tokens.lemma, quantifier.end, noun_end),
+            spell_phrases(tokens.vocabulary, tokens.lemma, quantifier.end, noun_end),
             quantifier.polarities(),
             tokens.vocabulary.spell(tokens.lemma[verb]),
-            _phrases(tokens.vocabulary, tokens.word, quantifier.start, quantifier.end),
+            spell_phrases(tokens.vocabulary, tokens.word, quantifier.start, quantifier.end),
             tokens.start[verb].tolist(),
             tokens.end[noun_end - 1].tolist(),
         )
@@ -48,20 +47,19 @@ class PaperReviewRules:
 
     def fit(self, batches: Iterable[Sequence[Review]]) -> dict[str, bytes]:
         """Stage 1: HITS on the links of the seeds, over all domains."""
-        links = Counter(
-            link_name(usage.verb, usage.resource)
-            for batch in batches
-            for findings in self.read([review.text for review in batch])
-            for usage in findings.usages
-            if usage.resource in self._seeds
-        )
-        if not links:
+        texts = ([review.text for review in batch] for batch in batches)
+        scores = stage_one((link for batch in texts for found in self.read(batch) for link in found.links), self._seeds)
+        if not scores:
             raise OpineryError(
                 'no review has a verb, a quantifier and a seed, as in "uses a lot of water": '
                 f"give more reviews, or add your resources to the model's {SEEDS_FILE}"
             )
-        best_first = sorted(hub_scores(LinkGraph.from_counts(links)).items(), key=lambda row: -row[1])
+        best_first = sorted(scores.items(), key=lambda row: -row[1])
         return {VERBS_FILE: numbers_file("Verbs, with their HITS hub scores over the seeds.", best_first)}
+
+
+def stage_one(links: Iterable[str], seeds: frozenset[str]) -> dict[str, float]:
+    return hub_scores(LinkGraph.from_counts({link: 1 for link in links if link.partition("\t")[2] in seeds}))
 
 
 def verb_scores(model: Model) -> dict[str, float]:
@@ -72,6 +70,6 @@ def verb_scores(model: Model) -> dict[str, float]:
     return scores
 
 
-def _phrases(vocabulary: Vocabulary, ids: Ints, starts: Ints, ends: Ints) -> Iterator[str]:
+def spell_phrases(vocabulary: Vocabulary, ids: Ints, starts: Ints, ends: Ints) -> Iterator[str]:
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         yield " ".join(vocabulary.spell(ids[start:end]))

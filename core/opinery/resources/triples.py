@@ -33,12 +33,16 @@ def quantified_sentences(tokens: Tokens) -> Tokens:
 
 def find_triples(tagged: Tokens) -> Triples:
     quantifier = find_quantifiers(tagged)
+    whole, verb, noun_end = with_verbs(tagged, quantifier.start, quantifier.end)
+    return Triples(verb, quantifier.select(whole), noun_end)
+
+
+def with_verbs(tagged: Tokens, lead: Ints, noun: Ints) -> tuple[Ints, Ints, Ints]:
+    """Which of the places `noun` start a noun term with a verb before `lead`; their verbs; their ends."""
     is_noun = tagged.tag_in(COMMON_NOUNS)
     is_usage_verb = tagged.tag_in(VERBS) & ~tagged.lemma_in(_BE_AND_HAVE)
     word_number = np.cumsum(~tagged.tag_in(_NOT_WORDS))
-
-    noun = quantifier.end
-    verb = tagged.previous(is_usage_verb, quantifier.start)
+    verb = tagged.previous(is_usage_verb, lead)
     in_window = word_number[noun] - word_number[verb] <= VERB_WINDOW
     whole = np.flatnonzero(is_noun[noun] & is_usage_verb[verb] & in_window)
-    return Triples(verb[whole], quantifier.select(whole), tagged.following(~is_noun, noun[whole]))
+    return whole, verb[whole], tagged.following(~is_noun, noun[whole])

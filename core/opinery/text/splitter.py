@@ -13,10 +13,11 @@ _GLUED = re.compile(  # where a space was lost
     r"""
       (?<=[a-z]{3})(?=[A-Z][a-z])                               # makerThis
     | (?<=[A-Za-z]{2}[.,:;])(?=[A-Za-z]{2}|[0-9]|[AaIi]$)       # fast.battery
+    | (?<=[A-Za-z]{2}[.:])(?=-[A-Za-z]) | (?<=^\.)(?=[A-Za-z]{2})  # power.-Cleans, .To
     | (?<=[0-9%)][.,])(?=[A-Za-z]{2})                           # 20%.update
-    | (?<=[a-z]{5})(?=[0-9][.)]?$)                              # electricity4.
+    | (?<=[a-z]{4})(?=[0-9][.)]?$)                              # electricity4.
     | (?<=[!?])(?=\w) | (?<=\w\))(?=\w) | (?<=\w)(?=\(\w\w)     # good!and, 1)heat, drains(fast)
-    | (?<=[A-Za-z]{2})(?=[-/]+$) | (?<=^[-/])(?=[A-Za-z]{2})    # dealer-, -battery
+    | (?<=[A-Za-z]{2})(?=[-/]+$) | (?<=(?<![^.:])[-/])(?=[A-Za-z]{2})  # dealer-, -battery
     """,
     re.VERBOSE,
 )

@@ -143,7 +143,7 @@ settings = _group(
     variable("--partitions", default=Settings.partitions, type=click.IntRange(1), help="For new topics."),
 )
 model_folder = variable("--model", type=click.Path(file_okay=False, path_type=Path), help="A folder that `fit` wrote.")
-tagger = variable("--tagger", metavar="PIPELINE", help="Tag with this spaCy pipeline.")
+tagger = variable("--tagger", metavar="PIPELINE", help="A spaCy pipeline to tag with, or builtin.")
 model = _group(
     "choice",
     ModelChoice,

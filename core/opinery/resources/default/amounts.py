@@ -19,7 +19,7 @@ _SMALL = word_set("little lil few low small tiny minimal minimum negligible zero
 _LARGE = word_set(
     "lot lots alot allot lotta ton tons tonne tonnes loads heaps gobs much many numerous plenty huge large big high "
     "heavy excess excessive massive enormous insane ridiculous crazy tremendous significant considerable substantial "
-    "serious major long countless endless hundreds thousands unnecessary valuable precious hours gallons"
+    "extensive serious major long countless endless hundreds thousands unnecessary valuable precious hours gallons"
 )
 _SOME = word_set("some bit several")
 WORDS = _LESS | _MORE | _SMALL | _LARGE | _SOME

@@ -28,7 +28,7 @@ _OCCASION = word_set(
 )  # + "time"
 _DEGREE = word_set(
     "very too so really quite pretty way far almost nearly about around approx only just even as that slightly super "
-    "extremely relatively fairly absolutely literally such how over up out $ ~ %"
+    "extremely relatively fairly absolutely literally such how over up out hard earned $ ~ %"
 )
 _LEADING_TAGS = ADJECTIVES | {Tag.DT, Tag.PDT, Tag.PRPS, Tag.CD, Tag.POS, Tag.RBR, Tag.RBS}
 _PARTICIPLES = frozenset({Tag.VBN, Tag.VBG, Tag.VBD})
@@ -56,17 +56,19 @@ class Phrases:
         could_be_verb = tokens.tag_in(VERBS) & before(tokens.tag_in(_BEFORE_A_VERB))
         noun = tokens.tag_in(NOUNS) | (self.is_resource & ~could_be_verb & ~tokens.tag_in(_PARTICIPLES))
         noun &= ~(is_amount | measures | tokens.word_in(_NEVER_NOUNS))
-        is_occasion = before(tokens.word_in(_OCCASION)) | after(tokens.word_in(word_set("ago")))
-        noun &= ~(tokens.word_in(word_set("time")) & is_occasion)
         self.is_compound_cue: Bools = tokens.word_in(_COMPOUND_CUES)
-        noun &= ~self.is_compound_cue
+        is_occasion = before(tokens.word_in(_OCCASION)) & ~after(tokens.word_in(word_set("saver waster consuming")))
+        is_occasion |= after(tokens.word_in(word_set("ago")))
+        noun &= ~(tokens.word_in(word_set("time")) & is_occasion)
+        noun &= ~(self.is_compound_cue | tokens.word_in(word_set("drain drains draining")))
 
         # An owner ("my phone's"), a hyphenated modifier and a participle ("my hard earned") lead into the noun.
         hyphen = (tokens.tag == Tag.HYPH) & (tokens.start == before(tokens.end)) & (tokens.end == after(tokens.start))
         modifies = (noun & after(tokens.tag == Tag.POS)) | hyphen | (after(hyphen) & ~after(self.is_compound_cue, 2))
         modifies |= tokens.tag_in(_PARTICIPLES) & before(leads) & after(noun) & ~self.is_compound_cue
         self.is_noun: Bools = noun & ~modifies & ~(leads & tokens.lemma_in(_MEASURES))
-        self._leads = (leads | modifies) & ~self.is_noun
+        is_adverb = tokens.word_in(amounts.QUICKLY) | (tokens.word_in(word_set("as")) & before(is_amount))
+        self._leads = (leads | modifies) & ~self.is_noun & ~(is_adverb & ~is_amount)
         # In run-on text a resource ends its phrase: "uses more power battery drains".
         starts_clause = after(tokens.tag_in(_FINITE) | tokens.lemma_in(word_set("drain")))
         self._ends_run = ~self.is_noun | (before(self.is_resource) & self.is_resource & starts_clause)
@@ -77,17 +79,14 @@ class Phrases:
         first = tokens.following(~self._leads, places)
         last = tokens.following(self._ends_run, first) - 1
         # A resource that the tagger ran into a verb: "wasted ink testing it".
-        last -= (
-            self.is_resource[last - 1]
-            & (last > first)
-            & tokens.vocabulary.derive(_is_gerund, np.bool_, tokens.word[last])
-        )
+        is_gerund = tokens.vocabulary.derive(_is_gerund, np.bool_, tokens.word[last])
+        last -= self.is_resource[last - 1] & (last > first) & is_gerund
         found = self.is_noun[first] & (last - places <= _LONGEST_PHRASE)
         return np.where(found, self.head_of(last), 0)
 
     def lead_of(self, heads: Ints) -> Ints:
         """The token before each head's phrase."""
-        return self._tokens.previous(~(self._leads | self.is_noun), heads)
+        return np.maximum(self._tokens.previous(~(self._leads | self.is_noun), heads), heads - _LONGEST_PHRASE)
 
     def head_of(self, last: Ints) -> Ints:
         """The head of each phrase that ends at `last`."""

@@ -1,5 +1,6 @@
 """Whether a statement is praise or a complaint."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from opinery.resources.default import amounts
@@ -7,7 +8,13 @@ from opinery.resources.default.amounts import Amount, amount_in
 from opinery.resources.default.cues import Sense
 from opinery.resources.default.mentions import Shape
 from opinery.resources.default.plausibility import TOIL, is_about_a_resource
-from opinery.resources.default.scope import is_negated, is_of_another_product, is_turned_round, why_no_claim
+from opinery.resources.default.scope import (
+    is_negated,
+    is_of_another_product,
+    is_regretted,
+    is_turned_round,
+    why_no_claim,
+)
 from opinery.resources.default.statement import Statement
 from opinery.resources.rules import Polarity
 from opinery.text.tags import Tag
@@ -17,11 +24,12 @@ _SUMS = word_set("fortune bundle")
 _GOOD = word_set(
     "good great excellent awesome amazing fantastic superb outstanding wonderful nice decent impressive impressed best "
     "better improved efficient economical optimum optimal optimized optimised reasonable fine friendly notch love "
-    "happy pleased satisfied perfect exceptional incredible terrific phenomenal reduces reduce minimizes saves save cut cuts"
+    "happy pleased satisfied perfect exceptional incredible terrific phenomenal super "
+    "reduces reduce minimizes saves save cut cuts"
 )
 _BAD = word_set(
     "bad poor terrible horrible awful worst worse disappointing disappointed pathetic ridiculous lousy dismal sucks "
-    "issue issues problem problems mediocre abysmal unacceptable outrageous"
+    "issue issues problem problems mediocre abysmal unacceptable outrageous negative lacks lack improvement"
 )
 _SETTINGS = word_set('mode modes feature features setting settings option options function button tips = "')
 _ADVERBIAL_LEAD = word_set("a very so too way up is was also bit")
@@ -57,6 +65,8 @@ def judge(statement: Statement) -> Verdict | None:
     verdict = _BY_SENSE[statement.sense](statement)
     if verdict is None or not verdict.sign:
         return verdict
+    if is_regretted(statement):
+        return Verdict(-1, "a regret")
     if doubt := why_no_claim(statement):
         return Verdict(0, doubt)
     sign, reason = verdict
@@ -75,7 +85,9 @@ def _stated_amount(statement: Statement) -> Amount:
         amount = amount_in(statement.words[statement.cue + 1 : statement.noun])  # "less water and soap"
     if amount:
         return amount
-    after = statement.after[:4]
+    if statement.has_object and statement.before[-1:] == ["less"]:  # "less consuming water"
+        return Amount.SMALL
+    after = list(takewhile(lambda word: word != "and", statement.after[:4]))
     if amounts.SLOWLY.intersection(after):
         return Amount.SMALL
     if amounts.QUICKLY.intersection(after) or statement.resource in _SUMS:
@@ -87,7 +99,7 @@ def _stated_amount(statement: Statement) -> Amount:
 
 def _of_use(statement: Statement) -> Verdict | None:
     amount, modifiers = _stated_amount(statement), statement.modifiers
-    only = {"only", "just"}.intersection([*statement.before[-2:], *modifiers])
+    only = "only" in statement.before[-2:] or not {"only", "just"}.isdisjoint(modifiers)
     is_measured = _UNITS.intersection(modifiers) and Tag.CD in statement.tags[statement.lead : statement.noun]
     if amount is Amount.SOME:
         amount = Amount.SMALL if only else Amount.LARGE if statement.resource in TOIL else amount
@@ -105,10 +117,8 @@ def _of_use(statement: Statement) -> Verdict | None:
 
 
 def _of_devouring(statement: Statement) -> Verdict | None:
-    if statement.shape is Shape.PREPOSITION:
-        amount = amount_in(statement.before[-1:])  # "less waste of paper"
-    else:
-        amount = _stated_amount(statement)
+    is_noun_form = statement.shape is Shape.PREPOSITION  # "less waste of paper"
+    amount = amount_in(statement.before[-1:]) if is_noun_form else _stated_amount(statement)
     only = "only" in statement.before[-1:] and statement.phrase in ("take up", "use up")
     if (amount is Amount.SMALL and statement.before[-1:] != ["no"]) or only:
         return _BY_AMOUNT[Amount.SMALL]
@@ -147,6 +157,8 @@ def _of_level(statement: Statement) -> Verdict | None:
             reason = "low consumption" if sign > 0 else "high consumption"
             negated = words is not before and bool({"not", "no"}.intersection(words[:4]))
             return Verdict(-sign, f"{reason}, negated") if negated else Verdict(sign, reason)
+    if statement.phrase == "efficiency" and (_BAD | {"not", "but"}).isdisjoint(statement.words):
+        return Verdict(1, "efficiency is named as a merit")
     return _NO_AMOUNT
 
 

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from opinery.arrays import split_by
 from opinery.events import Review
 from opinery.model.folder import Model
+from opinery.resources.default import cues
 from opinery.resources.default.anchored import anchored_mre
 from opinery.resources.default.contexts import CONTEXT_FORMATS
 from opinery.resources.default.knowledge import Knowledge, learn
@@ -17,6 +19,7 @@ from opinery.resources.default.usages import find_usages
 from opinery.resources.graph import LinkGraph, link_name
 from opinery.resources.rules import Findings, Solution
 from opinery.text.reader import Reader
+from opinery.text.tokens import Tokens
 
 _LONGEST_TERM = 30
 
@@ -28,7 +31,7 @@ class DefaultReviewRules:
 
     def read(self, texts: Sequence[str]) -> list[Findings]:
         knowledge = self._knowledge
-        tokens = self._reader.tag(self._reader.tokenize(texts))
+        tokens = _with_cues_mended(self._reader.tag(self._reader.tokenize(texts)))
         vocabulary = tokens.vocabulary
         found = find_mentions(tokens, Phrases(tokens, knowledge.resource_words))
         nouns = tokens.lemma[found.noun]
@@ -58,6 +61,14 @@ class DefaultReviewRules:
             for review, findings in zip(batch, self.read([review.text for review in batch]), strict=True):
                 links[review.domain].update(findings.links)
         return learn(self._knowledge, links)
+
+
+def _with_cues_mended(tokens: Tokens) -> Tokens:
+    places = np.flatnonzero(tokens.word_in(cues.CUE_FORMS))
+    word, lemma = tokens.word.copy(), tokens.lemma.copy()
+    lemma[places] = tokens.vocabulary.rewrite(cues.verb_of, word[places])
+    word[places] = tokens.vocabulary.rewrite(cues.respelt, word[places])
+    return replace(tokens, word=word, lemma=lemma)
 
 
 def _could_be_a_term(word: str) -> bool:

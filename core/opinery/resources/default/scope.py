@@ -17,18 +17,23 @@ _ENDS_NEGATION = word_set("and so as when it just")
 _NEGATION_REACH = 6
 _BY_AMOUNT = Sense.USE, Sense.NEED, Sense.DEVOUR  # for these, "no" is an amount
 
-_NEW_CLAUSE = re.compile(r".*\b(?:and|so|as|then|now|when) (?=(?:i|it|this|they|we|you|the|its|will)\b)")
+_NEW_CLAUSE = re.compile(
+    r".*\b(?:and|so|as|then|now|when) (?=(?:i|it|this|they|we|you|the|its|will|very)\b)|.*\b(?=without )"
+)
 _ASKING = re.compile(r"(and |so )?(do|does|did|is|are|was|will|would|can|could|how|what|why|who|which|has|have)\b")
 _WONDERING = re.compile(r"\b(not (know|sure|tell|say)|no idea|wonder\w*|curious|see|check\w*|shows?|tells?) .*\bhow\b")
 _WISHING = re.compile(
     r"\b(wish\w*|hop(e|ed|es|ing|efully)|want\w*|look(ing)? for|expect(ed|ing)?|supposed|tips? for)\b"
 )
 _SUPPOSING = re.compile(r"\b(if|unless|whether|should|could|might|would(?! (say|think|recommend))|may|otherwise)\b")
+_SUPPOSING_REACH = 8  # words; run-on text has no commas to end it
 _COMMANDING = re.compile(
-    r"(^|\b(so|please|plz|pls|just|and|or) )$|(?<!\bi )(?<!we )(?<!you )(?<!they )\b(do not|never)( even| ever)? $"
+    r"(^|\b(so|please|plz|pls|just|and|or) )$"
+    r"|(?<!\bi )(?<!we )(?<!you )(?<!they )\b(do not|never)( even| ever)? $"
 )
 _RECOMMENDING = re.compile(r"\b(for|to) (anyone|someone|anybody|people|those) who")
-_PURPOSE = re.compile(r"(?<!helps )(?<!able )(?<!seems )(?<!going )\bto $")
+_REGRETTING = re.compile(r"\bwish (i|we) (did|had|would) (not|never)( have)?$")
+_PURPOSE = re.compile(r"(?<!way )(?<!helps )(?<!able )(?<!seems )(?<!going )\bto $")
 _PERSON = re.compile(
     r"\b(i|we|he|she|family|wife|husband)( (am|are|have|do|did|also|usually|normally|really|always|just))* $"
 )
@@ -36,8 +41,10 @@ _PEOPLES_VERBS = word_set("use drink eat consume need")
 _FORCED = re.compile(r"\b((have|has|had|having|forced|need) to|makes? (you|me)) $")
 _DELIBERATING = re.compile(r"(to|and) (decide|choose|write|read|research|review|shop|explore|look|visit|enjoy)\b")
 _OTHER = re.compile(
-    r"\b(my|our|the|his|her) (old|older|previous|last|former|earlier|prior|other)\b(?! (time|day|week|month|year|update))"
-    r"|\b(other|most) (\w+ )?(?!this|reviews)\w+s\b|\b(traded|replace[ds]?|replacing|replacement for|instead of|tired of|rid of)\b"
+    r"\b(my|our|the|his|her) (old|older|previous|last|former|earlier|prior|other)\b"
+    r"(?! (time|day|week|month|year|update))"
+    r"|\b(other|most) (\w+ )?(?!this|reviews)\w+s\b"
+    r"|\b(traded|replace[ds]?|replacing|replacement for|instead of|tired of|rid of)\b"
     r"|\b(came|switched|coming|went|going|moved) from\b|\bused to $"
 )
 _FURTHEST_OTHER = 6  # words between it and the mention
@@ -74,7 +81,7 @@ def why_no_claim(statement: Statement) -> str | None:
         return "a question"
     if _WISHING.search(before) and not _RECOMMENDING.search(before):
         return "a wish"
-    if _SUPPOSING.search(before) and statement.phrase != "waste of":
+    if _SUPPOSING.search(" ".join(before.split()[-_SUPPOSING_REACH:])) and statement.phrase != "waste of":
         return "a supposition"
     if not statement.has_object:
         return None
@@ -105,6 +112,10 @@ def _is_peoples_doing(statement: Statement, before: str) -> bool:
     if statement.phrase == "take":
         return bool(_DELIBERATING.match(" ".join(statement.after)))
     return statement.phrase == "spend" or (statement.phrase in _PEOPLES_VERBS and bool(_PERSON.search(before)))
+
+
+def is_regretted(statement: Statement) -> bool:
+    return statement.phrase in ("waste", "spend") and bool(_REGRETTING.search(" ".join(statement.before)))
 
 
 def is_turned_round(statement: Statement) -> bool:
