@@ -71,6 +71,9 @@ HARDER = [
     ("Turn on power saving mode.", {}),
     ("It needs more power.", {}),
     ("Good battery life.", {}),
+    ("Canon and HP ate ink.", {}),
+    ("The toner waste bottle was full.", {}),
+    ("It takes high capacity cartridges.", {}),
 ]
 
 

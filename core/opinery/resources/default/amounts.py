@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import zip_longest
 
 from opinery.text.vocabulary import word_set
 
@@ -22,6 +23,7 @@ _LARGE = word_set(
     "extensive serious major long countless endless hundreds thousands unnecessary valuable precious hours gallons"
 )
 _SOME = word_set("some bit several")
+_GRADED = word_set("capacity yield quality octane grade end test speed size cup mug")  # "high yield" is no amount
 WORDS = _LESS | _MORE | _SMALL | _LARGE | _SOME
 
 QUICKLY = word_set(
@@ -33,6 +35,7 @@ SLOWLY = word_set("slow slowly slower efficiently sparingly economically")
 
 def amount_in(words: Sequence[str]) -> Amount:
     """A comparative decides ("a lot less", "a little more"), and failing that the first word of amount."""
+    words = [word for word, next_ in zip_longest(words, words[1:]) if next_ not in _GRADED]
     if _LESS.intersection(words) and "at" not in words:  # "at least"
         return Amount.SMALL
     if _MORE.intersection(words):

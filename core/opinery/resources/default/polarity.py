@@ -31,7 +31,9 @@ _BAD = word_set(
     "bad poor terrible horrible awful worst worse disappointing disappointed pathetic ridiculous lousy dismal sucks "
     "issue issues problem problems mediocre abysmal unacceptable outrageous negative lacks lack improvement"
 )
-_SETTINGS = word_set('mode modes feature features setting settings option options function button tips = "')
+_NAMED_THINGS = word_set(  # "power saving mode", "toner waste bottle"
+    'mode modes feature features setting settings option options function button tips = " bottle container box tank'
+)
 _ADVERBIAL_LEAD = word_set("a very so too way up is was also bit")
 _ADVERBIAL = word_set("lot alot much more less little minimal high low huge")
 _BAD_IN_ANY_AMOUNT = {
@@ -62,6 +64,8 @@ def judge(statement: Statement) -> Verdict | None:
     """None if it is no statement about use after all."""
     if not is_about_a_resource(statement):
         return None
+    if statement.shape is Shape.COMPOUND and _NAMED_THINGS.intersection(statement.after[:2]):
+        return Verdict(0, "the name of a setting or a part")
     verdict = _BY_SENSE[statement.sense](statement)
     if verdict is None or not verdict.sign:
         return verdict
@@ -82,7 +86,7 @@ def judge(statement: Statement) -> Verdict | None:
 def _stated_amount(statement: Statement) -> Amount:
     amount = amount_in(statement.modifiers)
     if not amount and statement.has_object:
-        amount = amount_in(statement.words[statement.cue + 1 : statement.noun])  # "less water and soap"
+        amount = amount_in(statement.words[statement.cue + 1 : statement.lead])  # "less water and soap"
     if amount:
         return amount
     if statement.has_object and statement.before[-1:] == ["less"]:  # "less consuming water"
@@ -128,8 +132,6 @@ def _of_devouring(statement: Statement) -> Verdict | None:
 
 
 def _of_saving(statement: Statement) -> Verdict | None:
-    if statement.shape is Shape.COMPOUND and _SETTINGS.intersection(statement.after[:2]):
-        return Verdict(0, "the name of a setting")
     if statement.shape is Shape.COMPOUND and {"less", "least"}.intersection(statement.before[-1:]):
         return Verdict(-1, "little saving")
     if statement.shape is Shape.SUBJECT and statement.resource == "data":

@@ -6,19 +6,19 @@ from opinery.resources.default.cues import Sense
 from opinery.resources.default.mentions import Shape
 from opinery.resources.default.plausibility import SUPPLIED
 from opinery.resources.default.statement import Statement
-from opinery.text.tags import NOUNS, VERBS
+from opinery.text.tags import NOUNS, VERBS, Tag
 from opinery.text.vocabulary import word_set
 
 _NEGATIONS = word_set("not never no without hardly barely rarely neither nor cannot dosent doesent dosnt")
 _NO_NEGATION = word_set("only just doubt wonder mention")  # after "not" or "no"
 # Negation passes through these: "doesn't seem to use", "no longer have to spend".
-_TRANSPARENT = word_set("be have do seem appear think feel need get end go find notice worry see")
+_TRANSPARENT = word_set("be have do seem appear think feel need get end go find notice worry see manage")
 _ENDS_NEGATION = word_set("and so as when it just")
 _NEGATION_REACH = 6
 _BY_AMOUNT = Sense.USE, Sense.NEED, Sense.DEVOUR  # for these, "no" is an amount
 
 _NEW_CLAUSE = re.compile(
-    r".*\b(?:and|so|as|then|now|when) (?=(?:i|it|this|they|we|you|the|its|will|very)\b)|.*\b(?=without )"
+    r"^.*\b(?:and|so|as|then|now|when) (?=(?:i|it|this|they|we|you|the|its|will|very)\b)|^.*\b(?=without )"
 )
 _ASKING = re.compile(r"(and |so )?(do|does|did|is|are|was|will|would|can|could|how|what|why|who|which|has|have)\b")
 _WONDERING = re.compile(r"\b(not (know|sure|tell|say)|no idea|wonder\w*|curious|see|check\w*|shows?|tells?) .*\bhow\b")
@@ -45,8 +45,9 @@ _OTHER = re.compile(
     r"(?! (time|day|week|month|year|update))"
     r"|\b(other|most) (\w+ )?(?!this|reviews)\w+s\b"
     r"|\b(traded|replace[ds]?|replacing|replacement for|instead of|tired of|rid of)\b"
-    r"|\b(came|switched|coming|went|going|moved) from\b|\bused to $"
+    r"|\b(came|switched|coming|went|going|moved) from\b|\bused to $|\bwere .*\btheir\b"
 )
+_TWO_NAMES = re.compile(r"(?!it |this |\w+ed )\w+ and (?!it |this |i |also |just )\w+ ")
 _FURTHEST_OTHER = 6  # words between it and the mention
 _THIS = re.compile(r"\b(this|these|it|new|now|and|with|for)\b(?! (my|our|a) )")
 _COMPARING = re.compile(r"\b(than|as|to|with|unlike|like) $")
@@ -124,6 +125,8 @@ def is_turned_round(statement: Statement) -> bool:
 
 def is_of_another_product(statement: Statement) -> bool:
     before = "".join(f"{word} " for word in statement.before)
+    if statement.tags[statement.cue] == Tag.VBD and _TWO_NAMES.fullmatch(before):  # "Canon and HP ate ink"
+        return True
     if not (others := list(_OTHER.finditer(before))):
         return False
     between = before[others[-1].end() :]
