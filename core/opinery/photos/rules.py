@@ -21,6 +21,7 @@ class Evidence(msgspec.Struct, gc=False):
     negated: bool
     start: int
     end: int
+    reason: str | None = None  # what decided its sign, if not the word itself
 
 
 class Opinions(Protocol):
