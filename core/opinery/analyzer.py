@@ -7,6 +7,7 @@ from typing import TypeVar
 from opinery.errors import BadEvent, OpineryError
 from opinery.events import Comment, Review
 from opinery.model.folder import Model
+from opinery.photos.default.rules import DefaultCommentRules
 from opinery.photos.paper import PaperCommentRules
 from opinery.photos.rules import CommentRules
 from opinery.photos.totals import CommentContribution
@@ -38,7 +39,8 @@ class Analyzer:
 
     @cached_property
     def comment_rules(self) -> CommentRules:
-        return PaperCommentRules(self.model, self._reader)
+        rules = PaperCommentRules if self.model.settings.method == "paper" else DefaultCommentRules
+        return rules(self.model, self._reader)
 
     def check(self) -> None:
         """Raise now if the model has a fault, so that no event is blamed for it later."""

@@ -16,6 +16,7 @@ FORMAT = 1
 RULES = 1  # rises with each release in which the same model gives other results
 SETTINGS_FILE = "model.json"
 Method: TypeAlias = Literal["default", "paper"]
+Combine: TypeAlias = Literal["sum", "strongest"]
 METHODS: tuple[Method, ...] = get_args(Method)
 _SUFFIXES = {".json", ".txt", ".tsv", ".npy"}
 _SHIPPED = Path(__file__).parent / "shipped"
@@ -28,6 +29,7 @@ class _Versioned(msgspec.Struct):
 class ModelSettings(_Versioned, forbid_unknown_fields=True):
     method: Method
     tagger: str
+    combine: Combine = "sum"  # a comment's sentences
 
 
 @dataclass(frozen=True)

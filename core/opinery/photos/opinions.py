@@ -1,48 +1,87 @@
 """The words of a batch that scored, as sums and as evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints, split_by
+from opinery.arrays import Bools, Ints, before, split_by
+from opinery.model.folder import Combine
 from opinery.photos.rules import Evidence
 from opinery.rows import MILLION
 from opinery.text.tokens import Tokens
 
 
-@dataclass
+class Reason(IntEnum):
+    """What decided a word's sign, if not the word itself."""
+
+    NONE = 0
+    EXCESS = 1
+    ADVICE = 2
+    ABSENCE = 3
+
+
+_REASONS = [None, "too much", "advice or a wish", "something is missing"]
+
+
+class Scored(NamedTuple):
+    """One entry for each word or phrase that scored."""
+
+    places: Ints  # in the tokens, ascending
+    last: Ints  # where it ends
+    names: Ints  # in the vocabulary
+    weights: Ints  # signed millionths, after negation
+    on_photo: Bools  # PO, or else GS
+    targets: Ints  # the place of the noun referred to; 0, a boundary, for none
+    negated: Bools
+    reasons: Ints
+
+    def select(self, which: Bools) -> "Scored":
+        return Scored(*(column[which] for column in self))  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
 class ScoredWords:
-    """`Opinions` from arrays with one entry for each word that scored."""
+    """`Opinions` from arrays."""
 
     tokens: Tokens
     skipped: list[str | None]
-    places: Ints  # in `tokens`, ascending
-    weights: Ints  # signed millionths, after negation
-    on_photo: Bools  # PO, or else GS
-    targets: Ints  # the place of the feature referred to; 0, a boundary, for none
-    negated: Bools
+    scored: Scored
+    more_sums: Ints | None = None  # the columns after PO and GS
 
     @cached_property
     def sums(self) -> Ints:
+        scored = self.scored
         sums = np.zeros((self.tokens.text_count, 2), np.int64)
-        np.add.at(sums, (self.tokens.text[self.places], np.where(self.on_photo, 0, 1)), self.weights)
-        return sums
+        np.add.at(sums, (self.tokens.text[scored.places], np.where(scored.on_photo, 0, 1)), scored.weights)
+        return sums if self.more_sums is None else np.hstack([sums, self.more_sums])
+
+    def combined(self, combine: Combine) -> "ScoredWords":
+        """Under "strongest", each axis keeps only the words of its strongest sentence: the first, on a tie."""
+        if combine == "sum":
+            return self
+        scored = self.scored
+        parts, part = np.unique(2 * self.tokens.sentence[scored.places] + scored.on_photo, return_inverse=True)
+        strength, owner = np.zeros((2, len(parts)), np.int64)
+        np.add.at(strength, part, scored.weights)
+        owner[part] = 2 * self.tokens.text[scored.places] + scored.on_photo + 1
+        order = np.lexsort((-np.abs(strength), owner))
+        strongest = order[owner[order] != before(owner[order])]
+        return replace(self, scored=scored.select(np.isin(part, strongest)))
 
     def evidence(self) -> list[list[Evidence]]:
-        tokens, places = self.tokens, self.places
-        rows = zip(
-            tokens.vocabulary.spell(tokens.word[places]),
-            tokens.vocabulary.spell(tokens.lemma[self.targets]),
-            self.on_photo.tolist(),
-            self.weights.tolist(),
-            self.negated.tolist(),
-            tokens.start[places].tolist(),
-            tokens.end[places].tolist(),
-            strict=True,
+        tokens, scored = self.tokens, self.scored
+        evidence = map(
+            Evidence,
+            tokens.vocabulary.spell(scored.names),
+            [target or None for target in tokens.vocabulary.spell(tokens.lemma[scored.targets])],
+            np.where(scored.on_photo, "po", "gs").tolist(),
+            (scored.weights / MILLION).tolist(),
+            scored.negated.tolist(),
+            tokens.start[scored.places].tolist(),
+            tokens.end[scored.last].tolist(),
+            [_REASONS[reason] for reason in scored.reasons.tolist()],
         )
-        evidence = [
-            Evidence(word, target or None, "po" if on_photo else "gs", weight / MILLION, negated, start, end)
-            for word, target, on_photo, weight, negated, start, end in rows
-        ]
-        return split_by(tokens.text[places], evidence, tokens.text_count)
+        return split_by(tokens.text[scored.places], list(evidence), tokens.text_count)

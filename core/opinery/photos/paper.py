@@ -10,7 +10,7 @@ from opinery.model.folder import Model
 from opinery.photos import features
 from opinery.photos.counts import WordCounts
 from opinery.photos.lexicon import orientations
-from opinery.photos.opinions import ScoredWords
+from opinery.photos.opinions import Scored, ScoredWords
 from opinery.photos.patterns import NEGATIONS, is_negated, referents
 from opinery.photos.rules import Opinions
 from opinery.photos.screen import screen
@@ -25,6 +25,7 @@ from opinery.text.vocabulary import WordTable
 class PaperCommentRules:
     def __init__(self, model: Model, reader: Reader) -> None:
         self._reader = reader
+        self._combine = model.settings.combine
         signs = orientations(model) | dict.fromkeys(NEGATIONS, 0)
         self._signs = WordTable(signs, np.int8)
         self._listed = frozenset(signs)
@@ -42,7 +43,8 @@ class PaperCommentRules:
         weights = strengths * np.where(negated, -signs[places], signs[places])
         targets = referents(tokens, features.is_feature(tokens, self._features), places)
         on_photo = (targets > 0) | features.implies_feature(tokens)[places]
-        return ScoredWords(tokens, skipped, places, weights, on_photo, targets, negated)
+        scored = Scored(places, places, tokens.word[places], weights, on_photo, targets, negated, np.zeros_like(places))
+        return ScoredWords(tokens, skipped, scored).combined(self._combine)
 
     def quality(self, comments: int, sums: Sequence[int]) -> float:
         return sums[0] / MILLION

@@ -15,7 +15,7 @@ class Evidence(msgspec.Struct, gc=False):
     """A word that scored. The span indexes the text as it was sent."""
 
     word: str
-    target: str | None  # the photo feature that it refers to
+    target: str | None  # the noun that it refers to
     axis: Axis
     weight: float  # as added to the axis, after negation
     negated: bool

@@ -23,6 +23,10 @@ _LINK = re.compile(
 )
 
 _GROUP_LINK = re.compile(r"<a\s(?=[^<>]*?/groups/)[^<>]*+>(?:(?!</?a\b).)*+(?:</a>)?", re.I | re.S)
+_HIDDEN_LINK = re.compile(
+    r"<a\s(?=[^<>]*?href)(?:[^<>]*+>(?:\s|&nbsp;)*+</a>|[^<>]*?(?:display:\s*+none|visibility:\s*+hidden)[^<>]*+>)",
+    re.I,
+)
 _EMPHASIS = re.compile(r"<(b|strong|i|em)>.*?(?:</\1>|\Z)", re.I | re.S)
 _SENTENCE = re.compile(r"[^.!?\n]++[.!?]*+")
 _STOCK_INVITATION = re.compile(
@@ -40,6 +44,11 @@ _TEMPLATE = re.compile(
     r"|(?:seen?|viewed|found|admired|appreciated|vist[ao]) (?:in|en|on|at|dentro))\b",
     re.I,
 )
+
+
+def has_hidden_link(text: str) -> bool:
+    """A link that readers can't see is there for search engines. Groups' templates have empty ones by mistake."""
+    return "<" in text and any("/groups/" not in link[0] for link in _HIDDEN_LINK.finditer(text))
 
 
 def clean(text: str) -> str:

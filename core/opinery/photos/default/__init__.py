@@ -1,0 +1,1 @@
+"""The default method for comments. docs/photos.md describes it."""
