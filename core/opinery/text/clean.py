@@ -35,7 +35,9 @@ _STOCK_INVITATION = re.compile(
 _INVITATION = re.compile(
     r"\badmin (?:for|of) (?:a|the) group|\binvited? (?:you )?to (?:add|post|join|submit)\b"
     r"|\b(?:(?:add|post|submit)\b.{0,40}\b(?:to|in)|join|(?:seen|found|saw)\b.{0,30}\bin|added to) "
-    r"(?:our|my) (?:\w+ ){0,3}group\b|\bplease (?:add|post|join)\b.{0,60}\bgroup\b",
+    r"(?:our|my) (?:\w+ ){0,3}group\b|\bplease (?:add|post|join)\b.{0,60}\b(?:group|pool)\b"
+    r"|\b(?:group|pool|community) (?:called|named)\b|\b(?:add|post|submit)\b.{0,40}\bto our pool\b"
+    r"|\binvite only\b|\btag your photo\b|\b(?:seen|admired|viewed) in\b.{0,60}\b(?:awards?|pool|group)\b",
     re.I,
 )
 # Beside a link to a group, these words are enough to give a template away.
@@ -59,7 +61,8 @@ def clean(text: str) -> str:
         text = _LINK.sub(_blank, text)
     if "&" in text or "<U+" in text:
         text = _ESCAPE.sub(_unescape, text)
-    if "roup" in text or "nvite" in text or "ROUP" in text or "NVITE" in text:
+    lower = text.lower()
+    if "group" in lower or "invite" in lower or "pool" in lower or "award" in lower or "community" in lower:
         text = _without_sentences(_INVITATION, _STOCK_INVITATION.sub(_blank, text))
     return text
 

@@ -116,8 +116,8 @@ def test_a_resource_that_no_list_names_is_found_from_its_contexts():
 
 
 def test_users_can_add_seeds_and_synonyms_and_rule_terms_out():
-    assert usages("It needs a lot of salt.") == {}
-    assert usages("It needs a lot of salt.", edited(seeds="salt")) == {"salt": "complaint"}
+    assert usages("It needs a lot of gravel.") == {}
+    assert usages("It needs a lot of gravel.", edited(seeds="gravel")) == {"gravel": "complaint"}
     assert usages("It wastes cash.", edited(synonyms="money: cash")) == {"money": "complaint"}
     assert ranking(["It wastes time and paper."], edited(not_resources="time")) == ["paper"]
 

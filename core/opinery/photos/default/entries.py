@@ -8,7 +8,7 @@ import numpy as np
 
 from opinery.arrays import Bools, Ints, ranges
 from opinery.errors import OpineryError
-from opinery.text.tags import ADJECTIVES, Tag
+from opinery.text.tags import ADJECTIVES
 from opinery.text.tokenizer import Tokenizer
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import WordTable
@@ -16,7 +16,6 @@ from opinery.text.vocabulary import WordTable
 _IS_PHRASE = re.compile(r" |[a-z][-'][a-z]")
 _LONGEST_PHRASE = 5
 _BITS_PER_WORD = 12  # so that a whole phrase is one int64
-_DESCRIBING = ADJECTIVES | {Tag.VBN}
 
 
 class Entries(NamedTuple):
@@ -29,7 +28,7 @@ class Entries(NamedTuple):
 
 
 class Lexicon:
-    """The model's own entries hold for any word. A general lexicon is trusted only on words that describe."""
+    """The model's own entries hold for any word. A general lexicon is trusted only on adjectives."""
 
     def __init__(self, own: Mapping[str, int], general: Mapping[str, int], tokenize: Tokenizer) -> None:
         words = {word: sign for word, sign in own.items() if not _IS_PHRASE.search(word)}
@@ -53,7 +52,7 @@ class Lexicon:
 
     def find(self, tokens: Tokens) -> Entries:
         look_up = tokens.vocabulary.look_up
-        describes = tokens.tag_in(_DESCRIBING)
+        describes = tokens.tag_in(ADJECTIVES)
         general = look_up(self._general, tokens.word) * describes
         sign = np.where(tokens.word_in(self._own_words), look_up(self._own, tokens.word), general)
 

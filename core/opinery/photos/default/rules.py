@@ -1,5 +1,6 @@
 """The default method's rules: each opinion word gets a sign, an axis and its Eq. 1 weight."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from opinery.events import Comment
 from opinery.model.folder import Model
 from opinery.photos import features
 from opinery.photos.counts import WordCounts
+from opinery.photos.default.axes import Axes, Opinion
 from opinery.photos.default.entries import Lexicon
 from opinery.photos.default.signs import in_context
 from opinery.photos.default.spelling import Speller
@@ -19,18 +21,11 @@ from opinery.photos.quality import Quality
 from opinery.photos.screen import screen
 from opinery.photos.weights import WEIGHTS_FILE, Weights, weights_file
 from opinery.text.reader import Reader
-from opinery.text.tags import NOUNS, Tag
+from opinery.text.tags import NOUNS
 from opinery.text.vocabulary import word_set
 
-CRAFT_WORDS_FILE = "craft-words.txt"
-SUBJECT_WORDS_FILE = "subject-words.txt"
-FEELING_WORDS_FILE = "feeling-words.txt"
-SUBJECTS_FILE = "subjects.txt"
-COURTESIES_FILE = "courtesies.txt"
-_PEOPLE = word_set("he she him her")
 _OFTEN_STRETCHED = word_set("so too very")
-_MOST_WEIGHT_OF_A_COMMON_WORD = 2.0
-_SHORTEST_COMMON_WORD = 7
+_MOST_WEIGHT_OF_A_COMMON_WORD = 2.4
 
 
 class DefaultCommentRules:
@@ -41,22 +36,12 @@ class DefaultCommentRules:
         signs = orientations(model)
         own = {entry: signs[entry] for entry in model.numbers(ORIENTATIONS_FILE)}
         self._lexicon = Lexicon(own, signs, reader.tokenize)
+        self._listed = frozenset(own)
         self._weights = Weights(model)
-        self._features = model.terms(features.FEATURES_FILE)
-        self._subjects = model.terms(SUBJECTS_FILE) | _PEOPLE
-        self._courtesies = model.terms(COURTESIES_FILE)
-        self._craft_words = model.terms(CRAFT_WORDS_FILE)
-        self._subject_words = model.terms(SUBJECT_WORDS_FILE)
-        self._feeling_words = model.terms(FEELING_WORDS_FILE)
-        common = [
-            word
-            for word, weight in model.numbers(WEIGHTS_FILE).items()
-            if own.get(word)
-            and word.isalpha()
-            and len(word) >= _SHORTEST_COMMON_WORD
-            and weight < _MOST_WEIGHT_OF_A_COMMON_WORD
-        ]
-        self._speller = Speller(frozenset(signs) | self._features | _OFTEN_STRETCHED, common)
+        self._axes = Axes(model)
+        weights = model.numbers(WEIGHTS_FILE)
+        common = {word for word in own if own[word] and weights.get(word, math.inf) < _MOST_WEIGHT_OF_A_COMMON_WORD}
+        self._speller = Speller(frozenset(signs) | self._axes.features | _OFTEN_STRETCHED, common | self._axes.features)
 
     def read(self, texts: Sequence[str]) -> ScoredWords:
         opinions = self._score_words(texts)
@@ -86,19 +71,16 @@ class DefaultCommentRules:
         tokens = self._reader.tag(self._speller.mend(tokens))
         among = tokens.vocabulary.among
         entries = self._lexicon.find(tokens)
-        is_feature = (tokens.lemma_in(self._features) | tokens.word_in(self._features)) & (entries.sign == 0)
-        of_subject = among(self._subject_words, entries.name)
+        is_feature = (tokens.lemma_in(self._axes.features) | tokens.word_in(self._axes.features)) & (entries.sign == 0)
+        of_subject = among(self._axes.subject_words, entries.name)
         signs = in_context(tokens, entries, is_feature, of_subject)
 
         places = np.flatnonzero(signs.sign)
         names, reasons = entries.name[places], signs.reason[places]
         targets = find_targets(tokens, places, entries.last[places], is_feature, signs.sign != 0)
-        on_feature = is_feature[targets]
-        on_subject = among(self._subjects, tokens.lemma[targets]) | among(self._subjects, tokens.word[targets])
-        on_other_noun = (tokens.tag[targets] == Tag.NN) | (tokens.tag[targets] == Tag.NNS)
-        felt = on_subject | (on_other_noun & among(self._feeling_words, names))
-        is_craft = among(self._craft_words, names) | (reasons > 0)
-        on_photo = ~of_subject[places] & (is_craft | on_feature | ~felt)
+        is_listed = among(self._listed, names) | signs.negated[places]
+        opinion = Opinion(places, names, signs.sign[places], targets, is_listed, reasons > 0)
+        on_photo, on_subject = self._axes.assign(tokens, is_feature, opinion)
         weights = self._weights.of(tokens.vocabulary, names) * signs.sign[places]
         scored = Scored(places, entries.last[places], names, weights, on_photo, targets, signs.negated[places], reasons)
-        return ScoredWords(tokens, skipped, scored.select(~among(self._courtesies, tokens.lemma[targets])))
+        return ScoredWords(tokens, skipped, scored.select(on_photo | on_subject))

@@ -17,6 +17,12 @@ _NEGATIONS = word_set(
 )
 _ENDS_NEGATION = word_set("and so just i which if")
 _NEGATION_REACH = 7
+_SWEEPING = word_set("nobody none hardly never no")  # these reach further: "nobody could call this a good crop"
+_SWEEPING_REACH = 10
+_PRAISE_WHEN_DENIED = word_set(  # nothing much by themselves, and a fault when negated
+    "work working help helping enhance fit clear focused keen convinced convincing grab appeal excite impress natural "
+    "level straight flattering suit"
+)
 _EXCESS = word_set("too overly excessively")
 _HEDGES = word_set("bit little tad touch slightly somewhat kinda abit")
 _GRADABLE = ADJECTIVES | {Tag.VBN}
@@ -46,6 +52,8 @@ def in_context(tokens: Tokens, entries: Entries, is_feature: Bools, of_subject: 
     is_break = tokens.word_in(CLAUSE_BREAKS)
 
     sign[_has_other_sense(tokens) & free] = 0
+    if_denied = tokens.word_in(_PRAISE_WHEN_DENIED) & free & (sign == 0) & ~tokens.tag_in(NOUNS - {Tag.NN})
+    if_denied &= ~before(tokens.tag_in(_BEFORE_A_NOUN) & ~tokens.word_in(_NEGATIONS))
     excess = _excess(tokens, sign) & free & ~of_subject
     sign[excess], reason[excess] = -1, Reason.EXCESS
 
@@ -54,16 +62,26 @@ def in_context(tokens: Tokens, entries: Entries, is_feature: Bools, of_subject: 
     sign[cues], reason[cues] = -1, Reason.ADVICE
 
     is_negation = tokens.word_in(_NEGATIONS) & free & ~advised
+    is_negation |= tokens.word_in(word_set("free")) & after(tokens.word_in(word_set("of from")))
+    sign[if_denied & ~advised] = 1
     places = np.flatnonzero((sign != 0) & ~is_negation)
     # A negation is spent on the first opinion that it reaches, and on those joined to that by "or".
     is_joined = after(tokens.word_in(word_set("or nor"))) | after(sign != 0)
-    stops = is_negation | is_break | ((sign != 0) & ~is_joined) | (tokens.word_in(_ENDS_NEGATION) & ~_is_raised(tokens))
+    stops = (
+        is_negation
+        | is_break
+        | ((sign != 0) & ~is_joined & ~if_denied)
+        | (tokens.word_in(_ENDS_NEGATION) & ~_is_raised(tokens))
+    )
     nearest = tokens.previous(stops, places)
-    reached = is_negation[nearest] & (places - nearest <= _NEGATION_REACH) & (reason[places] != Reason.ADVICE)
+    reach = np.where(tokens.word_in(_SWEEPING)[nearest], _SWEEPING_REACH, _NEGATION_REACH)
+    reach[if_denied[places]] = 4
+    reached = is_negation[nearest] & (places - nearest <= reach) & (reason[places] != Reason.ADVICE)
     negated = np.zeros(len(tokens), np.bool_)
     negated[places[reached]] = True
     sign[nearest[reached]] = 0  # "lacks interest" is one opinion
     sign[negated] *= -1
+    sign[if_denied & ~negated] = 0
     sign[negated & of_subject] = 0  # "not scary" is no delight
 
     absent = _absence(tokens, is_feature, sign) & is_negation
@@ -73,11 +91,11 @@ def in_context(tokens: Tokens, entries: Entries, is_feature: Bools, of_subject: 
 
 def _is_raised(tokens: Tokens) -> Bools:
     """ "Don't think I like", "not so good"."""
-    return before(tokens.word_in(word_set("not think sure say know that")))
+    return before(tokens.word_in(word_set("not think sure say know that what")))
 
 
 def _has_other_sense(tokens: Tokens) -> Bools:
-    is_pretty = tokens.word_in(word_set("pretty"))
+    is_pretty = tokens.word_in(word_set("pretty super"))
     intensifies = is_pretty & after(
         tokens.tag_in(_GRADABLE | ADVERBS) | tokens.word_in(word_set("much dang darn damn"))
     )
@@ -106,7 +124,7 @@ def _excess(tokens: Tokens, sign: Ints) -> Bools:
     """ "Too saturated", "a bit dark", "the light is flat"."""
     gradable = tokens.tag_in(_GRADABLE) | tokens.word_in(word_set("much many far close little")) | (sign < 0)
     gradable &= ~tokens.tag_in(_COMPARATIVES) & ~tokens.word_in(word_set("late early true"))
-    too = before(tokens.word_in(_EXCESS)) & ~tokens.word_in(word_set("good cool"))
+    too = before(tokens.word_in(_EXCESS)) & ~tokens.word_in(word_set("good cool keen"))
     # After "not too", a word keeps its own sign for the negation to turn.
     too &= ~(before(tokens.word_in(word_set("not")), 2) & (sign > 0))
     hedged = before(tokens.word_in(_HEDGES)) & (sign <= 0) & ~after(tokens.tag_in(NOUNS)) & ~tokens.word_in(_HEDGES)
@@ -116,7 +134,10 @@ def _excess(tokens: Tokens, sign: Ints) -> Bools:
 
 def _advice(tokens: Tokens, free: Bools, is_feature: Bools, is_break: Bools) -> tuple[Ints, Bools]:
     """The words that open advice, and all that is said within it: its praise is for a photo that wasn't taken."""
-    is_cue = tokens.word_in(_ADVISING) & free & ~before(tokens.word_in(_NEGATIONS))
+    is_cue = tokens.word_in(_ADVISING) & free & ~before(tokens.word_in(_NEGATIONS) | tokens.word_in(word_set("what")))
+    is_unreal = tokens.count_in_sentence(tokens.word_in(word_set("would"))) > 0
+    is_if = tokens.word_in(word_set("if")) & (is_unreal | after(tokens.word_in(word_set("only"))))
+    is_cue |= is_if
     cues = np.flatnonzero(is_cue & ~(after(tokens.word_in(word_set("not never"))) & tokens.word_in(word_set("could"))))
     end = np.minimum(tokens.following(is_break, cues), cues + _ADVICE_REACH)
     asks_for_change = (tokens.tag_in(_COMPARATIVES) | tokens.lemma_in(_CHANGES)) & ~after(
@@ -124,11 +145,11 @@ def _advice(tokens: Tokens, free: Bools, is_feature: Bools, is_break: Bools) -> 
     )
     hopes = tokens.word_in(_MILD_PRAISE) & after(tokens.word_in(word_set("if to with without")))
     names_feature = tokens.following(is_feature, cues) < end
-    is_advice = (tokens.following(asks_for_change | hopes, cues) < end) | (
-        names_feature & tokens.word_in(word_set("wish needs should"))[cues]
-    )
-    has_craft = tokens.count_in_sentence(is_feature | asks_for_change)[cues] > 0
-    cues, end = cues[is_advice & has_craft], end[is_advice & has_craft]
+    # These find fault with any feature that they name: "I wish the sky...", "try a tripod", "could have been".
+    finds_fault = tokens.word_in(word_set("wish needs should try")) | is_if
+    finds_fault |= after(tokens.word_in(word_set("have"))) & after(tokens.word_in(word_set("been")), 2)
+    is_advice = (tokens.following(asks_for_change | hopes, cues) < end) | (names_feature & finds_fault[cues])
+    cues, end = cues[is_advice], end[is_advice]
     depth = np.cumsum(np.bincount(cues + 1, minlength=len(tokens) + 1) - np.bincount(end, minlength=len(tokens) + 1))
     advised: Bools = depth[:-1] > 0
     return cues[~advised[cues]], advised
@@ -138,4 +159,5 @@ def _absence(tokens: Tokens, is_feature: Bools, sign: Ints) -> Bools:
     """ "No detail", "no real subject"."""
     is_feature = is_feature & (sign == 0)
     follows = after(is_feature) | (after(tokens.tag_in(ADJECTIVES) & (sign == 0)) & after(is_feature, 2))
-    return tokens.word_in(word_set("no")) & follows
+    absent: Bools = tokens.word_in(word_set("no")) & follows
+    return absent

@@ -1,7 +1,7 @@
-"""Reads stretched and misspelt opinion words as the words that were meant."""
+"""Reads stretched and misspelt words as the words that were meant."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +10,12 @@ from opinery.text.tokens import Tokens
 
 _STRETCH = re.compile(r"([a-z])\1{2,}")
 _DOUBLED = re.compile(r"([a-z])\1")
-_SHORTEST_GUESSED = 6  # a shorter word is one slip away from too many others
-_LONGEST_GUESSED = 16
+_DECORATION = "~*^_=+|/\\'."
+_VOWELS = "aeiouy"
+# The shorter a word, the likelier that a slip makes another real one: "clever" and "clover".
+_SHORTEST_GUESSED = 6
+_SHORTEST_WITH_A_CONSONANT_LOST = 9
+_SHORTEST_WITH_A_WRONG_VOWEL = 8
 
 
 class Speller:
@@ -19,31 +23,33 @@ class Speller:
 
     def __init__(self, known: Collection[str], common: Iterable[str]) -> None:
         self._known = known
-        self._by_slip = {slip: word for word in sorted(common, reverse=True) for slip in _with_a_letter_dropped(word)}
+        guessed = sorted(word for word in common if word.isalpha() and len(word) >= _SHORTEST_GUESSED)
+        self._by_slip = {slip: word for word in guessed for slip in _slips(word)}
 
     def mend(self, tokens: Tokens) -> Tokens:
         word = tokens.vocabulary.rewrite(self._meant, tokens.word).astype(np.intp)
         return replace(tokens, word=word, lemma=word, form=np.where(word == tokens.word, tokens.form, word))
 
     def _meant(self, word: str) -> str:
-        if word in self._known or not word.isalpha():
+        bare = word.strip(_DECORATION)
+        if word in self._known or not bare.isalpha():
             return word
-        if _STRETCH.search(word):
-            doubled = _STRETCH.sub(r"\1\1", word)
-            for spelling in doubled, _STRETCH.sub(r"\1", word), _DOUBLED.sub(r"\1", doubled):
-                if spelling in self._known:
-                    return spelling
-            word = doubled
-        if not _SHORTEST_GUESSED <= len(word) <= _LONGEST_GUESSED:
-            return word
-        guesses = (self._by_slip.get(slip, "") for slip in _with_a_letter_dropped(word))
-        # Another ending makes another word: "perfects", "creation".
-        return next((guess for guess in guesses if guess[:1] == word[0] and not _is_inflection(word, guess)), word)
+        spellings = [bare]
+        if _STRETCH.search(bare):
+            doubled = _STRETCH.sub(r"\1\1", bare)
+            spellings = [doubled, _STRETCH.sub(r"\1", bare), _DOUBLED.sub(r"\1", doubled)]
+        meant = (spelling if spelling in self._known else self._by_slip.get(spelling) for spelling in spellings)
+        return next(filter(None, meant), word)
 
 
-def _with_a_letter_dropped(word: str) -> list[str]:
-    return [word, *(word[:place] + word[place + 1 :] for place in range(len(word)))]
-
-
-def _is_inflection(word: str, guess: str) -> bool:
-    return word[-1] != guess[-1] and word[-1] in "sdynr"
+def _slips(word: str) -> Iterator[str]:
+    """The usual ways to misspell it. The first letter is seldom wrong, and another ending is another word."""
+    yield word + word[-1]
+    for place in range(1, len(word) - 1):
+        start, letter, rest = word[:place], word[place], word[place + 1 :]
+        yield start + letter + letter + rest
+        yield start + rest[0] + letter + rest[1:]
+        if letter in _VOWELS or letter == rest[0] or len(word) >= _SHORTEST_WITH_A_CONSONANT_LOST:
+            yield start + rest
+        if letter in _VOWELS and len(word) >= _SHORTEST_WITH_A_WRONG_VOWEL:
+            yield from (start + vowel + rest for vowel in _VOWELS)

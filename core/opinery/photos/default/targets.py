@@ -13,13 +13,18 @@ _DETERMINERS = frozenset({Tag.DT, Tag.PRPS, Tag.PDT})
 _LINKING = word_set("be look seem appear feel 's s")
 _TAKE_AN_OBJECT = word_set("like love adore enjoy hate dislike admire appreciate luv")
 _STANDS_ALONE = word_set("this that it he she they these those him her them")
+_NEVER_TARGETS = word_set("lol haha hehe thanks congrats bit tad")
 _FURTHEST = 6
 
 
 def find_targets(tokens: Tokens, places: Ints, last: Ints, is_feature: Bools, is_opinion: Bools) -> Ints:
     """For each opinion, from `places` to `last`, the place of its target; 0 for none."""
     is_noun = (tokens.tag_in(NOUNS) & ~is_opinion) | is_feature
-    is_noun &= ~after(tokens.tag == Tag.POS) & tokens.vocabulary.derive(_starts_with_letter, np.bool_, tokens.word)
+    is_noun &= (
+        ~tokens.word_in(_NEVER_TARGETS)
+        & ~after(tokens.tag == Tag.POS)
+        & tokens.vocabulary.derive(_starts_with_letter, np.bool_, tokens.word)
+    )
     modifies = (tokens.tag_in(_MODIFIERS) | is_opinion | after(tokens.tag == Tag.POS)) & ~is_noun
     joins = tokens.word_in(word_set(", and &")) & before(modifies) & after(modifies)
 
@@ -43,7 +48,12 @@ def find_targets(tokens: Tokens, places: Ints, last: Ints, is_feature: Bools, is
     preposition = tokens.previous(~(is_noun | modifies | tokens.tag_in(_DETERMINERS)), subject)
     owned = (tokens.tag[preposition] == Tag.IN) & is_feature[preposition - 1]
     subject = np.where(owned, preposition - 1, subject)
-    return np.where(forward > 0, forward, subject * is_linked)
+    # "I don't find the subject that appealing".
+    found = tokens.previous(~(tokens.tag_in(ADVERBS) | tokens.word_in(word_set("that to be"))), places)
+    judged = (
+        is_noun[found] & (tokens.lemma_in(word_set("find"))[np.maximum(found - 2, 0)]) & ~tokens.boundary[found - 1]
+    )
+    return np.select([forward > 0, judged, is_linked], [forward, found, subject])
 
 
 def _starts_with_letter(word: str) -> bool:

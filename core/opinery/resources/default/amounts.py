@@ -16,7 +16,7 @@ class Amount(IntEnum):
 
 _LESS = word_set("less lesser fewer least lower lowest smaller half fraction reduced")
 _MORE = word_set("more most higher highest greater bigger larger longer extra twice double triple additional")
-_SMALL = word_set("little lil few low small tiny minimal minimum negligible zero no modest short")
+_SMALL = word_set("little lil few low small tiny minimal minimum negligible zero no hardly barely modest short")
 _LARGE = word_set(
     "lot lots alot allot lotta ton tons tonne tonnes loads heaps gobs much many numerous plenty huge large big high "
     "heavy excess excessive massive enormous insane ridiculous crazy tremendous significant considerable substantial "

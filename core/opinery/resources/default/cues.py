@@ -18,7 +18,7 @@ def _table(**cues: str) -> dict[str, Sense]:
 
 # "goes through ink"
 VERBS_BEFORE = _table(
-    USE="use, consume, utilize, utilise, draw, occupy, burn, expend",
+    USE="use, consume, utilize, utilise, draw, pull, occupy, burn, expend",
     NEED="need, require, take, spend, cost, demand, with",
     DEVOUR="waste, guzzle, gulp, gobble, gobble up, devour, hog, hog up, drain, drain out, deplete, eat, eat up, "
     "eat through, eat away, chew up, chew through, suck, suck up, suck down, suck out, drink, drink up, kill, "
@@ -41,7 +41,7 @@ WORDS_AFTER = _table(
     "killer, sucker, sucking, waster, "
     "waste, wastage, wasting, consuming, drainer, drainage, loss, intensive, inefficient",
     SAVE="saver, savers, saving, savings, efficient, sipper, sipping",
-    LEVEL="consumption, usage, use, draw, efficiency, economy, bill, bills",
+    LEVEL="consumption, usage, use, draw, efficiency, economy, footprint, bill, bills",
 )
 # "a waste of paper", "easy on gas"
 WORDS_BEFORE = _table(

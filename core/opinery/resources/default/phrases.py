@@ -28,7 +28,7 @@ _OCCASION = word_set(
 )  # + "time"
 _DEGREE = word_set(
     "very too so really quite pretty way far almost nearly about around approx only just even as that slightly super "
-    "extremely relatively fairly absolutely literally such how over up out hard earned $ ~ %"
+    "extremely relatively fairly absolutely literally such how over up out hard earned hardly barely $ ~ %"
 )
 _LEADING_TAGS = ADJECTIVES | {Tag.DT, Tag.PDT, Tag.PRPS, Tag.CD, Tag.POS, Tag.RBR, Tag.RBS}
 _PARTICIPLES = frozenset({Tag.VBN, Tag.VBG, Tag.VBD})
@@ -67,7 +67,9 @@ class Phrases:
         modifies = (noun & after(tokens.tag == Tag.POS)) | hyphen | (after(hyphen) & ~after(self.is_compound_cue, 2))
         modifies |= tokens.tag_in(_PARTICIPLES) & before(leads) & after(noun) & ~self.is_compound_cue
         self.is_noun: Bools = noun & ~modifies & ~(leads & tokens.lemma_in(_MEASURES))
-        is_adverb = tokens.word_in(amounts.QUICKLY) | (tokens.word_in(word_set("as")) & before(is_amount))
+        is_adverb = tokens.word_in(amounts.QUICKLY) | (
+            tokens.word_in(word_set("as")) & before(is_amount) & ~after(is_amount)
+        )
         self._leads = (leads | modifies) & ~self.is_noun & ~(is_adverb & ~is_amount)
         # In run-on text a resource ends its phrase: "uses more power battery drains".
         starts_clause = after(tokens.tag_in(_FINITE) | tokens.lemma_in(word_set("drain")))

@@ -8,7 +8,12 @@ from opinery.text.vocabulary import word_set
 
 TOIL = word_set("time effort work patience labor labour grease")  # any amount of these is a cost
 SUPPLIED = word_set("space room storage power memory ram")  # as often given by a product as used by it
-_MASS_ONLY_WITH_AN_AMOUNT = (TOIL - {"time", "effort"}) | word_set("product spray cream lotion liquid powder solution")
+_MATERIALS = (TOIL - {"time", "effort"}) | word_set(  # resources only when an amount is given
+    "product spray cream lotion liquid powder solution gel foam wax polish cleaner glue tape thread yarn film "
+    "wire line plastic wood firewood kerosene butane coal salt milk ice flour butter food fruit tea current "
+    "voltage formula "
+    "litter fertilizer chemical bag wipe pad sheet towel tissue blade bulb refill label"
+)
 _POURED = word_set("water coffee oil milk fluid coolant")
 _CONSUMING_CUES = frozenset(
     "guzzle, hog, guzzler, guzzling, conserve, consumption, consumption of, burn through, waste of, wastage of".split(
@@ -33,7 +38,8 @@ _OTHER_SENSES = {  # cues that mean something else with these nouns
     "eat": word_set("paper"),
     "kill": word_set("time"),
     "killer": word_set("time"),
-    "run": _POURED | word_set("filter pod"),
+    "run": word_set("coffee filter pod"),
+    "pull": _POURED | word_set("paper"),
     "go": word_set("time water coffee filter paper power"),
     "draw": word_set("water coffee"),
     "save": word_set("coin filter"),
@@ -51,7 +57,7 @@ def is_about_a_resource(statement: Statement) -> bool:
         return False
     if phrase == "use of" and noun in SUPPLIED:  # "good use of space" is design
         return False
-    if statement.sense is Sense.DWINDLE and noun in _POURED | {"time", "room"}:
+    if statement.sense is Sense.DWINDLE and noun in _POURED | {"time", "room"} and phrase != "run out":
         return False
     if statement.standing is Standing.RESOURCE:
         return True
@@ -59,11 +65,12 @@ def is_about_a_resource(statement: Statement) -> bool:
         Amount.SMALL,
         Amount.LARGE,
     )
-    if noun in _MASS_ONLY_WITH_AN_AMOUNT:
-        is_mass = statement.words[statement.noun] == noun and not {"a", "this"}.intersection(statement.modifiers[-1:])
-        return is_mass and (has_amount or (phrase == "waste of" and not statement.modifiers))
+    if noun in _MATERIALS:
+        is_one_thing = not {"a", "this"}.isdisjoint(statement.modifiers[-1:])
+        is_wasted = phrase in ("waste of", "waste") and not statement.modifiers and noun != "product"
+        return not is_one_thing and (has_amount or is_wasted)
     if statement.standing is Standing.ORDINARY:
-        return False
+        return has_amount and phrase in ("waste", "guzzle", "burn through", "chew through")
     return phrase in _CONSUMING_CUES or (has_amount and phrase in _CUES_NEEDING_AN_AMOUNT)
 
 

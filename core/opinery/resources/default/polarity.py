@@ -44,6 +44,7 @@ _BAD_IN_ANY_AMOUNT = {
 _UNITS = word_set("of litre litres liter liters l mb gb")
 _OWNED = word_set("my your our the all")
 _RUNNING_OUT = frozenset(["run out", "out of", "discharge", "exhaust", "go down"])
+_FALLS = word_set("drop dropped decrease decreased reduction halved")
 _LOOK_AROUND = 7
 
 
@@ -134,6 +135,8 @@ def _of_devouring(statement: Statement) -> Verdict | None:
 def _of_saving(statement: Statement) -> Verdict | None:
     if statement.shape is Shape.COMPOUND and {"less", "least"}.intersection(statement.before[-1:]):
         return Verdict(-1, "little saving")
+    if {"no", "zero", "hardly", "barely"}.intersection(statement.modifiers) and statement.has_object:
+        return Verdict(-1, "little saving")
     if statement.shape is Shape.SUBJECT and statement.resource == "data":
         return None
     return Verdict(1, "saving")
@@ -146,7 +149,9 @@ def _of_level(statement: Statement) -> Verdict | None:
     before = statement.before[-4:]
     for words in before, statement.after[:_LOOK_AROUND]:
         amount = amount_in([word for word in words if word not in ("no", "long", "many")])
-        if amounts.QUICKLY.intersection(words):
+        if _FALLS.intersection(words):  # "a big drop in"
+            amount = Amount.SMALL
+        elif amounts.QUICKLY.intersection(words):
             amount = Amount.LARGE
         rating = -1 if _BAD.intersection(words) else 1 if _GOOD.intersection(words) else 0
         if statement.phrase == "efficiency":  # more of it is less use

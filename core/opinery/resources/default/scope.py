@@ -9,7 +9,7 @@ from opinery.resources.default.statement import Statement
 from opinery.text.tags import NOUNS, VERBS, Tag
 from opinery.text.vocabulary import word_set
 
-_NEGATIONS = word_set("not never no without hardly barely rarely neither nor cannot dosent doesent dosnt")
+_NEGATIONS = word_set("not never no without hardly barely rarely neither nor cannot fails failed dosent doesent dosnt")
 _NO_NEGATION = word_set("only just doubt wonder mention")  # after "not" or "no"
 # Negation passes through these: "doesn't seem to use", "no longer have to spend".
 _TRANSPARENT = word_set("be have do seem appear think feel need get end go find notice worry see manage")
@@ -20,7 +20,9 @@ _BY_AMOUNT = Sense.USE, Sense.NEED, Sense.DEVOUR  # for these, "no" is an amount
 _NEW_CLAUSE = re.compile(
     r"^.*\b(?:and|so|as|then|now|when) (?=(?:i|it|this|they|we|you|the|its|will|very)\b)|^.*\b(?=without )"
 )
-_ASKING = re.compile(r"(and |so )?(do|does|did|is|are|was|will|would|can|could|how|what|why|who|which|has|have)\b")
+_ASKING = re.compile(
+    r"(and |so )?(do|does|did|is|are|was|will|would|can|could|how|what|why|who|which|has|have|anyone)\b"
+)
 _WONDERING = re.compile(r"\b(not (know|sure|tell|say)|no idea|wonder\w*|curious|see|check\w*|shows?|tells?) .*\bhow\b")
 _WISHING = re.compile(
     r"\b(wish\w*|hop(e|ed|es|ing|efully)|want\w*|look(ing)? for|expect(ed|ing)?|supposed|tips? for)\b"
@@ -33,7 +35,7 @@ _COMMANDING = re.compile(
 )
 _RECOMMENDING = re.compile(r"\b(for|to) (anyone|someone|anybody|people|those) who")
 _REGRETTING = re.compile(r"\bwish (i|we) (did|had|would) (not|never)( have)?$")
-_PURPOSE = re.compile(r"(?<!way )(?<!helps )(?<!able )(?<!seems )(?<!going )\bto $")
+_PURPOSE = re.compile(r"(?<!way )(?<!fails )(?<!failed )(?<!helps )(?<!able )(?<!seems )(?<!going )\bto $")
 _PERSON = re.compile(
     r"\b(i|we|he|she|family|wife|husband)( (am|are|have|do|did|also|usually|normally|really|always|just))* $"
 )
