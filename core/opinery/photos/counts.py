@@ -11,6 +11,12 @@ from opinery.text.tokens import Tokens
 MIN_REGION_PEOPLE = 500  # the paper's smallest region had 603
 
 
+class RegionCounts(Counter[str]):
+    """How many people use each word in one region, or in a pool of them."""
+
+    names: Sequence[str] = ()  # "" stands for the comments that name no region
+
+
 @dataclass
 class _Region:
     words_by_author: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -40,29 +46,30 @@ class WordCounts:
                 region.anonymous_people += 1
                 region.anonymous_words.update(set(used[text]))
 
-    def by_region(self) -> list[Counter[str]]:
+    def by_region(self) -> list[RegionCounts]:
         """The counts of each large region, and of the small ones as one.
 
         If those are still too few, they join the smallest large region.
         """
-        regions = [self._regions[name] for name in sorted(self._regions)]
-        regions.sort(key=lambda region: -region.people)
-        large = [region for region in regions if region.people >= MIN_REGION_PEOPLE]
-        pool = regions[len(large) :]
-        if large and _pooled(pool).people < MIN_REGION_PEOPLE:
-            pool.append(large.pop())
-        return [counts for region in [*large, _pooled(pool)] if (counts := _people_by_word(region))]
+        names = sorted(self._regions, key=lambda name: (-self._regions[name].people, name))
+        large = [name for name in names if self._regions[name].people >= MIN_REGION_PEOPLE]
+        pool = names[len(large) :]
+        if large and self._pooled(pool).people < MIN_REGION_PEOPLE:
+            pool.insert(0, large.pop())
+        return [counts for group in [*([name] for name in large), pool] if (counts := self._people_by_word(group))]
 
+    def _pooled(self, names: Sequence[str]) -> _Region:
+        pool = _Region()
+        for region in map(self._regions.__getitem__, names):
+            pool.anonymous_people += region.anonymous_people
+            pool.anonymous_words.update(region.anonymous_words)
+            for author, words in region.words_by_author.items():
+                pool.words_by_author[author] |= words
+        return pool
 
-def _pooled(regions: list[_Region]) -> _Region:
-    pool = _Region()
-    for region in regions:
-        pool.anonymous_people += region.anonymous_people
-        pool.anonymous_words.update(region.anonymous_words)
-        for author, words in region.words_by_author.items():
-            pool.words_by_author[author] |= words
-    return pool
-
-
-def _people_by_word(region: _Region) -> Counter[str]:
-    return region.anonymous_words + Counter(word for words in region.words_by_author.values() for word in words)
+    def _people_by_word(self, names: Sequence[str]) -> RegionCounts:
+        region = self._pooled(names)
+        counts = RegionCounts(region.anonymous_words)
+        counts.update(word for words in region.words_by_author.values() for word in words)
+        counts.names = names
+        return counts

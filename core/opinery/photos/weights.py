@@ -1,18 +1,23 @@
 """The adjective weighting model (section 4.3, Eq. 1): the rarer an adjective, the stronger."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import linear_regression
 
 import numpy as np
 
 from opinery.arrays import Ints
 from opinery.errors import OpineryError
 from opinery.model.folder import Model, numbers_file
+from opinery.photos.counts import RegionCounts
 from opinery.rows import MILLION
 from opinery.text.vocabulary import Vocabulary, WordTable
 
 WEIGHTS_FILE = "weights.tsv"
 _MAX_WEIGHT = 100  # far above any that Eq. 1 gives, and far below where sums would overflow
+_FEWEST_FOR_A_SLOPE = 50  # words; the paper too leaves out a region that has too few
+_NAMES_SHOWN = 3
+_ZIPF = "Zipf slope"
 
 
 class Weights:
@@ -44,6 +49,30 @@ def strengths(regions: Sequence[Mapping[str, int]]) -> dict[str, float]:
     return {word: math.log10(mean_ratio(word) + 1) for word in set().union(*regions)}
 
 
-def weights_file(regions: Sequence[Mapping[str, int]]) -> bytes:
+def zipf_slope(counts: Iterable[int]) -> float | None:
+    """Section 4.2: the least-squares slope of log frequency on log rank. Eq. 1 assumes about -1."""
+    frequencies = [math.log(count) for count in sorted(counts, reverse=True)]
+    if len(frequencies) < _FEWEST_FOR_A_SLOPE:
+        return None
+    return linear_regression([math.log(rank + 1) for rank in range(len(frequencies))], frequencies).slope
+
+
+def weights_file(regions: Sequence[RegionCounts]) -> bytes:
     rows = sorted(strengths(regions).items(), key=lambda row: (row[1], row[0]))
-    return numbers_file("Each adjective's strength by Eq. 1. `fit` writes this file.", rows)
+    heading = "\n# ".join(["Each adjective's strength by Eq. 1. `fit` writes this file.", *map(_zipf_note, regions)])
+    return numbers_file(heading, rows)
+
+
+def zipf_notes(model: Model) -> list[str]:
+    """A line for each region that the model's weights were fitted to."""
+    return [line.removeprefix("# ") for line in model.text(WEIGHTS_FILE).splitlines() if line.startswith(f"# {_ZIPF}")]
+
+
+def _zipf_note(counts: RegionCounts) -> str:
+    # repr keeps a name on its line.
+    names = ", ".join(repr(name) if name else "comments with no region" for name in counts.names[:_NAMES_SHOWN])
+    if len(counts.names) > _NAMES_SHOWN:
+        names += f" and {len(counts.names) - _NAMES_SHOWN:,} more"
+    slope = zipf_slope(counts.values())
+    found = f"none, as it takes {_FEWEST_FOR_A_SLOPE} words" if slope is None else f"{slope:.3f}"
+    return f"{_ZIPF} for {names} ({len(counts):,} words): {found}"

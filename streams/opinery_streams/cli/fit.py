@@ -6,8 +6,9 @@ import click
 
 from opinery.errors import OpineryError
 from opinery.events import KINDS
+from opinery.model.folder import Model
 from opinery_streams.cli import options
-from opinery_streams.cli.inputs import Inputs, load_analyzer
+from opinery_streams.cli.inputs import Inputs, load_analyzer, read_text
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import progress, say
 from opinery_streams.files import Layout
@@ -17,9 +18,16 @@ from opinery_streams.files import Layout
 @click.argument("out", metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--reviews", type=options.FILE, multiple=True, help="Learn resource verbs from this file.")
 @click.option("--comments", type=options.FILE, multiple=True, help="Learn word weights from this file.")
+@click.option(
+    "--lexicon",
+    type=options.FILE,
+    help="Word orientations to use in place of VADER's: words with numbers, or the General Inquirer as text or CSV.",
+)
 @options.layout
 @options.model
-def fit(out: Path, reviews: list[Path], comments: list[Path], layout: Layout, choice: ModelChoice) -> None:
+def fit(
+    out: Path, reviews: list[Path], comments: list[Path], lexicon: Path | None, layout: Layout, choice: ModelChoice
+) -> None:
     """Build a model from your files, and write it to FOLDER.
 
     It starts from the shipped model, or from --model, and keeps whatever it has no files to learn from.
@@ -32,6 +40,7 @@ def fit(out: Path, reviews: list[Path], comments: list[Path], layout: Layout, ch
         raise OpineryError(f"{out} is not empty: choose a new folder, or add --model {out} to refit it in place")
     with Inputs(layout, *KINDS) as inputs:
         base = load_analyzer(choice).model
+        base = _with_own_lexicon(base, lexicon) if lexicon else base
         review_events, comment_events = (
             list(inputs.events("reviews", reviews)),
             list(inputs.events("comments", comments)),
@@ -40,6 +49,35 @@ def fit(out: Path, reviews: list[Path], comments: list[Path], layout: Layout, ch
             model = fit_model(base, review_events, comment_events, bar.update)
         model.save(out)
         say(f"Wrote model {model.digest} to {out}.")
+        if comments:
+            _report_on_comments(base, model, out)
+
+
+def _with_own_lexicon(model: Model, path: Path) -> Model:
+    from opinery.photos.lexicon import ORIENTATIONS_FILE, orientations, sign, with_lexicon
+    from opinery.photos.lexicon_formats import read_lexicon
+
+    valences, left_out = read_lexicon(read_text(path), str(path))
+    model = with_lexicon(model, valences)
+    signs = orientations(model)
+    overruled = sum(signs[word] != sign(valence) for word, valence in valences.items())
+    say(
+        f"Words from {path}: {len(valences):,}. Overruled by the model's {ORIENTATIONS_FILE}: {overruled:,}. "
+        f"Left out, as they are not single words: {left_out:,}."
+    )
+    return model
+
+
+def _report_on_comments(base: Model, model: Model, out: Path) -> None:
+    from opinery.photos.features import CANDIDATES_FILE, FEATURES_FILE
+    from opinery.photos.weights import WEIGHTS_FILE, zipf_notes
+
+    if model.content(WEIGHTS_FILE) is base.content(WEIGHTS_FILE):  # fitting never touched it
+        say("No comment counts, so the word weights are as they were.")
+        return
+    for note in zipf_notes(model):
+        say(note)
+    say(f"Revise {out / CANDIDATES_FILE}: copy the nouns that name the photograph to {out / FEATURES_FILE}.")
 
 
 COMMANDS = [fit]
