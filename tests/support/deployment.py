@@ -153,7 +153,7 @@ class Deployment(ExitStack):
         self._assert_photos(analyzer, events["comments"], updates)
         self._assert_resources(analyzer, events["reviews"], updates)
 
-    def _query(self, query, *arguments):
+    def query(self, query, *arguments):
         async def ask():
             async with Store(self.settings) as store:
                 return await query(store, *arguments)
@@ -167,7 +167,7 @@ class Deployment(ExitStack):
                 key = f"{self.prefix}:photos:{by}" + (f":{region}" if region else "")
                 stored = dict(self.redis.zrange(key, 0, -1, withscores=True))
                 assert stored == {row.photo: getattr(row, by) for row in counting}
-            assert self._query(queries.top_photos, "quality", region, None, False) == rank_photos(counting, "quality")
+            assert self.query(queries.top_photos, "quality", region, None, False) == rank_photos(counting, "quality")
 
         wanted = {row.photo: msgspec.structs.asdict(row) for row in batch.photo_rows(analyzer, events)}
         announced = {u["photo"]: u for u in updates.values() if u["type"] == "photo" and not u.get("deleted")}
@@ -188,12 +188,12 @@ class Deployment(ExitStack):
             assert {link: int(count) for link, count in links.items()} == totals.links
             wanted = msgspec.to_builtins(batch.rank_resources(analyzer, domain, totals))
             near = [row | {"score": pytest.approx(row["score"], abs=1e-6)} for row in wanted]
-            assert msgspec.to_builtins(self._query(queries.top_resources, domain, None, False)) == near
+            assert msgspec.to_builtins(self.query(queries.top_resources, domain, None, False)) == near
             assert updates[f"resources:{domain}"]["terms"] == near[:100]
             for terms in [row["term"] for row in wanted[:1]], [row["term"] for row in wanted[:4]]:
                 for when in {}, {"per": "quarter", "limit": 2}, {"months": self._middle_months(totals)}:
                     question = ProductQuestion(terms, worst=True, **when)
-                    report = self._query(queries.top_products, domain, question)
+                    report = self.query(queries.top_products, domain, question)
                     assert report == batch.product_report(analyzer, {domain: totals}, question)
 
     @staticmethod

@@ -83,6 +83,7 @@ def reviews(
 @_each
 @options.by
 @options.region
+@options.min_comments
 @options.view
 @options.layout
 @options.model
@@ -91,11 +92,14 @@ def comments(
     each: bool,
     by: PhotoScore,
     region: str,
+    min_comments: int,
     view: View,
     layout: Layout,
     choice: ModelChoice,
 ) -> None:
     """What people think of each photograph (PO), and how they feel about its subject (GS)."""
+    if each and min_comments:
+        raise click.UsageError("--each ranks nothing, so it takes no --min-comments")
     from opinery import batch
     from opinery.photos.totals import rank_photos
 
@@ -107,6 +111,7 @@ def comments(
             print_rows(batch.CommentResult, results[: view.count], view.format_)
         else:
             rows = batch.photo_rows(analyzer, events, region, inputs.reject_event)
+            rows = [row for row in rows if row.comments >= min_comments]
             print_rows(PhotoRow, rank_photos(rows, by, worst=view.worst)[:limit], view.format_)
 
 

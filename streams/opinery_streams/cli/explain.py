@@ -1,6 +1,7 @@
 """`explain`: one text, with what was found in it and why."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -8,7 +9,10 @@ import msgspec
 
 from opinery.errors import OpineryError
 from opinery.events import MAX_TEXT_CHARACTERS
+from opinery.photos.lexicon import sign
+from opinery.photos.rules import Axis, Evidence
 from opinery.resources.rules import Polarity, Usage
+from opinery.rows import MILLION
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import as_text, load_analyzer, read_text
 from opinery_streams.cli.markup import Mark, marked_up
@@ -16,14 +20,25 @@ from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import Format, print_rows, say
 
 _COLOURS: dict[Polarity, str] = {"praise": "green", "complaint": "red", "neutral": "cyan"}
+_WEIGHT_COLOURS = {1: _COLOURS["praise"], -1: _COLOURS["complaint"], 0: _COLOURS["neutral"]}
 
 
-class _Explained(msgspec.Struct):
+class _Usage(msgspec.Struct):
     mark: int
     resource: str
     polarity: Polarity
     verb: str
     quantifier: str | None
+    why: str | None
+
+
+class _Word(msgspec.Struct):
+    mark: int
+    word: str
+    axis: Axis
+    target: str | None
+    weight: float
+    negated: bool
     why: str | None
 
 
@@ -46,19 +61,56 @@ def explain() -> None:
 def review(text: str, format_: Format, choice: ModelChoice) -> None:
     """Mark where TEXT says that a resource is used or saved. With `-`, the text is standard input."""
     (findings,) = load_analyzer(choice).review_rules.read([text])
-    if format_ != "table":
+    if format_ == "table":
+        found = [
+            (
+                Mark(usage.start, usage.end, _COLOURS[usage.polarity]),
+                _Usage(number, usage.resource, usage.polarity, usage.verb, usage.quantifier, usage.reason),
+            )
+            for number, usage in enumerate(findings.usages, 1)
+        ]
+        _print_marked(text, found)
+    else:
         print_rows(Usage, findings.usages, format_)
-        return
-    click.echo(marked_up(text, [Mark(usage.start, usage.end, _COLOURS[usage.polarity]) for usage in findings.usages]))
     if not findings.usages:
         say("Nothing here says that a resource is used or saved.")
-        return
-    click.echo()
-    rows = (
-        _Explained(number, usage.resource, usage.polarity, usage.verb, usage.quantifier, usage.reason)
-        for number, usage in enumerate(findings.usages, 1)
-    )
-    print_rows(_Explained, rows, format_)
+
+
+@explain.command()
+@click.argument("text", callback=_text)
+@options.format_
+@options.model
+def comment(text: str, format_: Format, choice: ModelChoice) -> None:
+    """Mark the words of TEXT that judge the photograph (po) or its subject (gs). With `-`, it is standard input."""
+    rules = load_analyzer(choice).comment_rules
+    opinions = rules.read([text])
+    (skipped,), (sums,), (evidence,) = opinions.skipped, opinions.sums.tolist(), opinions.evidence()
+    if skipped:
+        verdict = f"Skipped: {skipped}."
+    else:
+        totals = f"po {sums[0] / MILLION:+.4f}  gs {sums[1] / MILLION:+.4f}  quality {rules.quality(1, sums):.4f}"
+        verdict = f"{totals} (as a photo's only comment)"
+    if format_ == "table":
+        found = [
+            (
+                Mark(word.start, word.end, _WEIGHT_COLOURS[sign(word.weight)]),
+                _Word(number, word.word, word.axis, word.target, word.weight, word.negated, word.reason),
+            )
+            for number, word in enumerate(evidence, 1)
+        ]
+        _print_marked(text, found)
+        click.echo(f"\n{verdict}")
+    else:
+        print_rows(Evidence, evidence, format_)
+        say(verdict)
+
+
+def _print_marked(text: str, found: Sequence[tuple[Mark, msgspec.Struct]]) -> None:
+    """The text with its marks, then a row for each."""
+    click.echo(marked_up(text, [mark for mark, _ in found]))
+    if rows := [row for _, row in found]:
+        click.echo()
+        print_rows(type(rows[0]), rows, "table")
 
 
 COMMANDS = [explain]

@@ -119,6 +119,9 @@ kind = click.argument("kind", type=click.Choice(KINDS))
 format_ = click.option("--format", "format_", type=click.Choice(FORMATS), default="table", show_default=True)
 by = click.option("--by", type=click.Choice(PHOTO_SCORES), default="quality", show_default=True)
 region = click.option("--region", callback=_folded, help="Count only the comments that carry this region.")
+min_comments = click.option(
+    "--min-comments", type=click.IntRange(0), default=0, metavar="N", help="Only photos with N or more that count."
+)
 domain = click.option("--domain", callback=_folded, help="Only this kind of product.")
 resources = click.option(
     "--resource",

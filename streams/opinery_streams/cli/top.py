@@ -19,13 +19,14 @@ def top() -> None:
 @top.command()
 @options.by
 @options.region
+@options.min_comments
 @options.view
 @options.settings
-def photos(by: PhotoScore, region: str, view: View, settings: Settings) -> None:
+def photos(by: PhotoScore, region: str, min_comments: int, view: View, settings: Settings) -> None:
     """The best photos, by quality, by opinion of the photograph (po) or by feeling for its subject (gs)."""
     from opinery_streams.store import queries
 
-    rows = ask(settings, lambda store: queries.top_photos(store, by, region, view.limit(), view.worst))
+    rows = ask(settings, lambda store: queries.top_photos(store, by, region, view.limit(), view.worst, min_comments))
     print_rows(PhotoRow, rows, view.format_)
 
 

@@ -1,6 +1,8 @@
 """Reads rankings, in time that depends on the rows asked for and not on the ranking's size."""
 
+from collections.abc import AsyncIterator
 from functools import partial
+from itertools import count
 
 from opinery.errors import OpineryError
 from opinery.photos.totals import photo_row, rank_photos
@@ -19,19 +21,18 @@ async def domains(store: Store) -> list[str]:
     return sorted(map(bytes.decode, names))
 
 
-async def top_photos(store: Store, by: PhotoScore, region: str, limit: int | None, worst: bool) -> list[PhotoRow]:
-    keys = store.keys
-    photos = [photo for photo, _ in await _ranked(store, keys.photos(by, region), limit, worst)]
-    rows = []
-    for start in range(0, len(photos), _PAGE):
-        page = photos[start : start + _PAGE]
-        commands: list[Command] = [("ZMSCORE", keys.photos("quality", region), *page)]
-        commands += [("HGET", keys.photo_totals(photo), region) for photo in page]
-        qualities, *totals = await store.read(commands)
-        for photo, quality, stored in zip(page, qualities, totals, strict=True):
-            if quality and stored:  # unless it has only just gone
-                rows.append(photo_row(photo, unpack_total(stored), partial(_known, float(quality))))
-    return rank_photos([row for row in rows if row.comments], by, worst=worst)
+async def top_photos(
+    store: Store, by: PhotoScore, region: str, limit: int | None, worst: bool, min_comments: int = 1
+) -> list[PhotoRow]:
+    """It goes down the ranking until it has enough rows, so a `min_comments` that few photos reach takes longer."""
+    rows: dict[str, PhotoRow] = {}
+    size = min(limit, _PAGE) if limit and min_comments <= 1 else _PAGE
+    async for page in _pages(store, store.keys.photos(by, region), size, worst, in_order=limit is not None):
+        found = await _photo_rows(store, list(page), region)
+        rows |= {row.photo: row for row in found if row.comments >= max(1, min_comments)}
+        if limit and len(rows) >= limit:
+            break
+    return rank_photos(rows.values(), by, worst=worst)[:limit]
 
 
 async def top_resources(store: Store, domain: str, limit: int | None, worst: bool) -> list[ResourceRow]:
@@ -44,7 +45,7 @@ async def top_resources(store: Store, domain: str, limit: int | None, worst: boo
 
 
 async def domain_resources(store: Store, domain: str, limit: int | None) -> list[ResourceRow]:
-    ranked = await _ranked(store, store.keys.resources(domain), limit, worst=False)
+    ranked = await _best(store, store.keys.resources(domain), limit)
     rows: dict[str, list[int]] = {}
     for start in range(0, len(ranked), _PAGE):
         stored = await store.read_fields(store.keys.terms(domain), dict(ranked[start : start + _PAGE]))
@@ -70,26 +71,55 @@ async def _chosen_domains(store: Store, domain: str) -> list[str]:
     return [domain]
 
 
-async def _ranked(store: Store, key: str, limit: int | None, worst: bool) -> list[tuple[str, float]]:
+async def _photo_rows(store: Store, photos: list[str], region: str) -> list[PhotoRow]:
+    commands: list[Command] = [("ZMSCORE", store.keys.photos("quality", region), *photos)]
+    commands += [("HGET", store.keys.photo_totals(photo), region) for photo in photos]
+    qualities, *totals = await store.read(commands)
+    return [
+        photo_row(photo, unpack_total(stored), partial(_known, float(quality)))
+        for photo, quality, stored in zip(photos, qualities, totals, strict=True)
+        if quality and stored  # unless it has only just gone
+    ]
+
+
+async def _best(store: Store, key: str, limit: int | None) -> list[tuple[str, float]]:
     """Members and scores, with ties by name."""
-    if limit is None:
-        members = {name: score async for name, score in store.redis.zscan_iter(key, count=_PAGE)}
-    else:
-        order = () if worst else ("REV",)
-        (flat,) = await store.read([("ZRANGE", key, "0", str(limit - 1), *order, "WITHSCORES")])
-        members = _scored(flat)
-        if not worst and len(members) == limit:
-            # Going down, Redis gives ties in reverse order, so the wrong ones may have made the cut.
-            lowest = flat[-1]
-            (flat,) = await store.read([("ZRANGEBYSCORE", key, lowest, lowest, "WITHSCORES", "LIMIT", "0", str(limit))])
-            members |= _scored(flat)
-    direction = 1 if worst else -1
-    ranked = sorted(members.items(), key=lambda member: (direction * member[1], member[0]))
-    return [(name.decode(), score) for name, score in ranked[:limit]]
+    members: dict[str, float] = {}
+    async for page in _pages(store, key, limit or _PAGE, worst=False, in_order=limit is not None):
+        members |= page
+        if limit and len(members) >= limit:
+            break
+    return sorted(members.items(), key=lambda member: (-member[1], member[0]))[:limit]
 
 
-def _scored(flat: list[bytes]) -> dict[bytes, float]:
-    return dict(zip(flat[::2], map(float, flat[1::2]), strict=True))
+async def _pages(store: Store, key: str, size: int, worst: bool, *, in_order: bool) -> AsyncIterator[dict[str, float]]:
+    """A sorted set's members and scores, in pages that are never empty.
+
+    In order, a page's members all rank before the next one's, with ties by name. Out of order, no member is
+    missed for changing its score meanwhile.
+    """
+    if not in_order:
+        members = [(name.decode(), score) async for name, score in store.redis.zscan_iter(key, count=size)]
+        for start in range(0, len(members), size):
+            yield dict(members[start : start + size])
+        return
+
+    async def read(command: str, start: str, end: str, skip: int = 0) -> dict[str, float]:
+        (flat,) = await store.read([(command, key, start, end, "WITHSCORES", "LIMIT", str(skip), str(size))])
+        return dict(zip(map(bytes.decode, flat[::2]), map(float, flat[1::2]), strict=True))
+
+    command, bound, end = ("ZRANGEBYSCORE", "-inf", "+inf") if worst else ("ZREVRANGEBYSCORE", "+inf", "-inf")
+    while page := await read(command, bound, end):
+        # Going down, Redis gives ties in reverse order, so those at the cut are read apart.
+        *_, cut = page.values()
+        if before := {name: score for name, score in page.items() if score != cut}:
+            yield before
+        for skip in count(0, size):
+            if ties := await read("ZRANGEBYSCORE", repr(cut), repr(cut), skip):
+                yield ties
+            if len(ties) < size:
+                break
+        bound = f"({cut!r}"
 
 
 def _known(quality: float, *_: object) -> float:

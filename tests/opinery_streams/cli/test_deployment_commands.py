@@ -21,6 +21,7 @@ def test_top_prints_what_analyze_prints(deployment):
     for ranking, kind, file, flags in [
         ("photos", "comments", COMMENTS, ["-n", 5]),
         ("photos", "comments", COMMENTS, ["-n", 3, "--by", "gs", "--worst", "--region", region]),
+        ("photos", "comments", COMMENTS, ["-n", 5, "--worst", "--min-comments", 6]),
         ("resources", "reviews", REVIEWS, ["-n", 4]),
         ("resources", "reviews", REVIEWS, ["-n", 2, "--domain", "Car", "--worst"]),
         (
