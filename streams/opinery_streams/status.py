@@ -13,7 +13,7 @@ from opinery_streams.kafka.models import Choice, read_chosen
 from opinery_streams.kafka.topics import missing_topics, topic_warnings
 from opinery_streams.store.connection import Store
 from opinery_streams.store.meta import stored_model
-from opinery_streams.store.positions import Position, partition_name, read_positions
+from opinery_streams.store.positions import Position, partition_name, read_incidents, read_positions
 from opinery_streams.store.queues import changes_to_announce, domains_to_rank
 from opinery_streams.store.workers import live_workers
 
@@ -39,9 +39,9 @@ async def read_status(cluster: Cluster, store: Store) -> Status:
     await stored_model(store)
     lags = _lags(await input_logs(cluster), await read_positions(store))
     reviews_lag, comments_lag = (sum(lag for name, lag in lags.items() if name.startswith(kind)) for kind in KINDS)
-    dead, incidents = await store.read([("SCARD", store.keys.dead), ("SMEMBERS", store.keys.incidents)])
+    (dead,) = await store.read([("SCARD", store.keys.dead)])
     chosen = await read_chosen(cluster)
-    warnings = sorted(map(bytes.decode, incidents)) + await topic_warnings(cluster)
+    warnings = await read_incidents(store) + await topic_warnings(cluster)
     if chosen and _is_outdated(chosen.choice):
         warnings.append("this version of Opinery has other rules or another shipped model: run `opinery rescore`")
     return Status(

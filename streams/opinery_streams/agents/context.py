@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
@@ -21,6 +21,16 @@ Result = TypeVar("Result")
 class Loaded(NamedTuple):
     label: str
     analyzer: Analyzer
+    columns: int  # of a comment's sums
+
+    @classmethod
+    def of(cls, label: str, model: Model) -> "Loaded":
+        analyzer = ready_analyzer(model, log.info)
+        return cls(label, analyzer, analyzer.comment_rules.read([""]).sums.shape[1])
+
+    def quality(self, comments: int, sums: Sequence[int]) -> float:
+        """During and after a rescore, totals may have the last model's number of columns."""
+        return self.analyzer.comment_rules.quality(comments, [*sums, *[0] * self.columns][: self.columns])
 
 
 class Context:
@@ -53,7 +63,7 @@ class Context:
                 return
             choice, model = await settle_model(self.cluster, self.store, self._candidate)
             if not self._loaded or self._loaded.label != choice.label:
-                self._loaded = Loaded(choice.label, await self.analyse(lambda: ready_analyzer(model, log.info)))
+                self._loaded = await self.analyse(lambda: Loaded.of(choice.label, model))
                 log.info("using model %s (method %s)", choice.digest, choice.method)
             self._model_topic_seen = seen
 

@@ -29,7 +29,7 @@ class EventAgent:
 
     async def apply(self, bundle: Bundle) -> bool:
         """False if Redis has moved on, so that the feed must resume from there."""
-        label, analyzer = self._context.loaded
+        label, analyzer, _ = self._context.loaded
         outcome = Outcome()
         if any(each.records for each in bundle.slices):
             outcome = await self._context.analyse(lambda: examine(analyzer, self._kind, bundle.slices))

@@ -31,7 +31,7 @@ async def rank(context: Context, lease: Lease) -> None:
 
 async def _rank_domain(context: Context, lease: Lease, domain: str) -> None:
     store = context.store
-    label, analyzer = context.loaded
+    label, analyzer, _ = context.loaded
     links, previous = await read_links(store, domain), await read_scores(store, domain)
     solution = await asyncio.to_thread(analyzer.review_rules.solve, links, previous)
     await write_ranking(store, lease, label, domain, solution.scores)

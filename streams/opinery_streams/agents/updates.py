@@ -46,13 +46,13 @@ async def announce(context: Context, lease: Lease) -> None:
 
 async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> list[Update]:
     store = context.store
-    label, analyzer = context.loaded
+    loaded = context.loaded
     changes = list(map(_decode_change, marks))
     transaction = lease.transaction()
-    expect_model(transaction, label)
+    expect_model(transaction, loaded.label)
     version = await next_version(store, transaction)
     photos = [change for change in changes if isinstance(change, PhotoChanged)]
-    rows = await write_photos(store, transaction, photos, analyzer.comment_rules.quality, version)
+    rows = await write_photos(store, transaction, photos, loaded.quality, version)
     updates: list[Update] = [
         PhotoUpdate(version, *msgspec.structs.astuple(row)) if row else PhotoUpdate(version, photo, 0, 0, 0, 0, True)
         for photo, row in rows.items()

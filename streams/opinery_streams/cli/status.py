@@ -48,8 +48,7 @@ def status(wait: bool, timeout: float | None, format_: Format, settings: Setting
             found = await read_status(cluster, store)
             if not wait:
                 return found, False
-            if not found.workers:
-                say("No worker is running; waiting for one.")
+            await warn_if_no_worker(store)
             try:
                 async with asyncio.timeout(timeout) as limit:
                     await wait_with_progress(cluster, store)
@@ -67,6 +66,13 @@ def status(wait: bool, timeout: float | None, format_: Format, settings: Setting
         print_rows(Status, [found], format_)
     if timed_out:
         raise OpineryError(f"the deployment did not catch up in {timeout:g} seconds")
+
+
+async def warn_if_no_worker(store: "Store") -> None:
+    from opinery_streams.store.workers import live_workers
+
+    if not await live_workers(store):
+        say("No worker is running; waiting for one.")
 
 
 async def wait_with_progress(cluster: "Cluster", store: "Store") -> None:

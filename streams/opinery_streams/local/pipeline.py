@@ -8,19 +8,19 @@ from opinery.errors import OpineryError
 from opinery_streams.local.cache import Download, Report
 from opinery_streams.local.programs import from_conda_forge
 
-_STOCK = "en_core_web_sm"
+STOCK = "en_core_web_sm"
 _STOCK_VERSION = "3.8.0"
-_DOWNLOAD = Download(f"{_STOCK}-{_STOCK_VERSION}", f"spaCy's {_STOCK}", f"run `python -m spacy download {_STOCK}`")
+_DOWNLOAD = Download(f"{STOCK}-{_STOCK_VERSION}", f"spaCy's {STOCK}", f"run `python -m spacy download {STOCK}`")
 
 
 def ensure_spacy_pipeline(name: str, report: Report) -> None:
     """After this, `spacy.load(name)` works in this process. Only en_core_web_sm is ever downloaded."""
     if name and (Path(name).exists() or any(importlib.metadata.distributions(name=name))):
         return
-    if name != _STOCK:
+    if name != STOCK:
         raise OpineryError(
             f"There is no spaCy pipeline {name!r}. "
             f"Give its folder, or install it with `python -m spacy download {name}`."
         )
-    folder = from_conda_forge(_DOWNLOAD, "unpack", f"spacy-model-{_STOCK} =={_STOCK_VERSION}", report)
+    folder = from_conda_forge(_DOWNLOAD, "unpack", f"spacy-model-{STOCK} =={_STOCK_VERSION}", report)
     sys.path.append(str(folder / "site-packages"))

@@ -45,8 +45,10 @@ async def apply_comments(transaction: Transaction, events: Sequence[tuple[str, R
     for photo, regions in by_photo.items():
         transaction.add(transaction.keys.photo_totals(photo), regions)
 
-    # Also the photos of events that lost: after a rebuild, subscribers may still hold their rows.
-    named = {(record.value.photo, EVERYWHERE) for _, record in events if record.value}
+    # Also where no total changed. After a rebuild, subscribers may still hold the rows of events that lost,
+    # and another model can make another quality of the same totals.
+    comments = [record.value for _, record in events if record.value]
+    named = {(comment.photo, region or EVERYWHERE) for comment in comments for region in (None, comment.region)}
     _mark(transaction, named.union(difference))
 
 

@@ -39,6 +39,12 @@ async def read_positions(store: Store) -> dict[str, Position]:
     return {name.decode(): _decode(stored) for name, stored in zip(flat[::2], flat[1::2], strict=True)}
 
 
+async def read_incidents(store: Store) -> list[str]:
+    """What the workers have found Kafka to have lost."""
+    (incidents,) = await store.read([("SMEMBERS", store.keys.incidents)])
+    return sorted(map(bytes.decode, incidents))
+
+
 def move(transaction: Transaction, moves: Mapping[str, tuple[Position | None, Position]]) -> None:
     """Move each partition from one position to another. The commit fails if it is not at the first."""
     key = transaction.keys.positions
