@@ -1,12 +1,13 @@
 """Builds a model from events, starting from another model's word lists."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from opinery.analyzer import Analyzer, in_batches, is_by_owner
 from opinery.batch import standing
 from opinery.events import Comment, Event, Review
 from opinery.model.folder import Model
+from opinery.photos.quality.learn import Refit, refit_quality
 from opinery.photos.totals import CommentContribution, repeats
 
 
@@ -31,6 +32,11 @@ def fit(
     if counting := _counting(analyzer, comments):
         files |= analyzer.comment_rules.fit(batches(counting))
     return base.with_files(files)
+
+
+def fit_to_ratings(model: Model, comments: Iterable[Event], ratings: Mapping[str, float]) -> Refit:
+    """Adapts `quality`. Do this after `fit`, as quality reads the opinions that the model finds."""
+    return refit_quality(model, _counting(Analyzer(model), comments), ratings)
 
 
 def _counting(analyzer: Analyzer, events: Iterable[Event]) -> list[Comment]:

@@ -9,9 +9,10 @@ import click
 
 from opinery.errors import OpineryError
 from opinery.events import Review
-from opinery.model.folder import METHODS, Model
+from opinery.model.folder import Model
 from opinery_streams.cli import options
-from opinery_streams.cli.inputs import Inputs, read_text
+from opinery_streams.cli.evaluate_comments import comments
+from opinery_streams.cli.inputs import Inputs, each_method, read_text
 from opinery_streams.cli.output import Format, print_rows, printable, progress, say
 from opinery_streams.files import Layout
 
@@ -79,14 +80,10 @@ def _models(folder: Path | None, tagger: str | None, *, paper_seeds: bool) -> tu
     from opinery.resources.paper import SEEDS_FILE
     from opinery_streams.analyzers import ready_analyzer
 
-    models = {method: Model.shipped(method) for method in METHODS}
-    seeds = {SEEDS_FILE: models["paper"].content(SEEDS_FILE)} if paper_seeds else {}
-    if folder:
-        own = Model.load(folder)
-        models[own.settings.method] = own
+    models = each_method(folder, tagger)
+    seeds = {SEEDS_FILE: Model.shipped("paper").content(SEEDS_FILE)} if paper_seeds else {}
     paper, default = (
-        ready_analyzer(model.with_files(seeds).with_settings(tagger=tagger or model.settings.tagger), say).model
-        for model in (models["paper"], models["default"])
+        ready_analyzer(model.with_files(seeds), say).model for model in (models["paper"], models["default"])
     )
     return paper, default
 
@@ -134,4 +131,5 @@ def _print_tables(rows: Sequence["Measurement"], domains: Sequence[str]) -> None
         click.echo(tabulate(cells, headers, floatfmt=digits) + "\n")
 
 
+evaluate.add_command(comments)
 COMMANDS = [evaluate]

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from opinery.errors import OpineryError
-from opinery.events import KINDS
+from opinery.events import KINDS, Event
 from opinery.model.folder import Model
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer, read_text
@@ -18,6 +18,7 @@ from opinery_streams.files import Layout
 @click.argument("out", metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--reviews", type=options.FILE, multiple=True, help="Learn resource verbs from this file.")
 @click.option("--comments", type=options.FILE, multiple=True, help="Learn word weights from this file.")
+@click.option("--ratings", type=options.FILE, help="Adapt quality to this CSV, with the columns photo and rating.")
 @click.option(
     "--lexicon",
     type=options.FILE,
@@ -26,7 +27,13 @@ from opinery_streams.files import Layout
 @options.layout
 @options.model
 def fit(
-    out: Path, reviews: list[Path], comments: list[Path], lexicon: Path | None, layout: Layout, choice: ModelChoice
+    out: Path,
+    reviews: list[Path],
+    comments: list[Path],
+    ratings: Path | None,
+    lexicon: Path | None,
+    layout: Layout,
+    choice: ModelChoice,
 ) -> None:
     """Build a model from your files, and write it to FOLDER.
 
@@ -34,7 +41,11 @@ def fit(
     With no files it only copies that model, for you to edit.
     """
     from opinery.model.fit import fit as fit_model
+    from opinery.photos.ratings import read_ratings
 
+    if ratings and not comments:
+        raise click.UsageError("--ratings needs --comments, with the comments on the rated photos")
+    rated = read_ratings(read_text(ratings)) if ratings else None
     refit = choice.model and choice.model.resolve() == out.resolve()
     if out.exists() and any(out.iterdir()) and not refit:
         raise OpineryError(f"{out} is not empty: choose a new folder, or add --model {out} to refit it in place")
@@ -47,6 +58,7 @@ def fit(
         )
         with progress("Fitting", len(review_events) + len(comment_events), " events") as bar:
             model = fit_model(base, review_events, comment_events, bar.update)
+        model = model if rated is None else _with_ratings(model, comment_events, rated)
         model.save(out)
         say(f"Wrote model {model.digest} to {out}.")
         if comments:
@@ -66,6 +78,16 @@ def _with_own_lexicon(model: Model, path: Path) -> Model:
         f"Left out, as they are not single words: {left_out:,}."
     )
     return model
+
+
+def _with_ratings(model: Model, comments: list[Event], ratings: dict[str, float]) -> Model:
+    from opinery.model.fit import fit_to_ratings
+
+    say("Fitting quality to the ratings.")
+    fitted, photos, before, after = fit_to_ratings(model, comments, ratings)
+    outcome = f"is now {after:.3f}, cross-validated" if after > before else "did not rise, so quality is as it was"
+    say(f"On {photos:,} rated photos, Spearman's rho was {before:.3f}, and {outcome}.")
+    return fitted
 
 
 def _report_on_comments(base: Model, model: Model, out: Path) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from opinery.errors import BadEvent, OpineryError
 from opinery.events import Event, Kind
+from opinery.model.folder import METHODS, Method, Model
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import progress, say
 from opinery_streams.files import STANDARD_INPUT, Layout, read_events
@@ -70,3 +71,12 @@ def load_analyzer(choice: ModelChoice) -> "Analyzer":
     from opinery_streams.analyzers import ready_analyzer
 
     return ready_analyzer(choice.load(), say)
+
+
+def each_method(folder: Path | None, tagger: str | None) -> dict[Method, Model]:
+    """The shipped models, with the one in the folder in the place of its method's."""
+    models = {method: Model.shipped(method) for method in METHODS}
+    if folder:
+        own = Model.load(folder)
+        models[own.settings.method] = own
+    return {method: model.with_settings(tagger=tagger or model.settings.tagger) for method, model in models.items()}
