@@ -60,6 +60,7 @@ def standing(
             elif isinstance(event, Deletion):
                 results.pop(event.id, None)
             elif isinstance(result := next(analysed), BadEvent):
+                results.pop(event.id, None)
                 reject(event.id, result)
             else:
                 results[event.id] = result

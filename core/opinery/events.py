@@ -1,9 +1,10 @@
 """The events that Opinery reads, and their validation."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import msgspec
 
@@ -14,6 +15,7 @@ MAX_FIELD_CHARACTERS = 512
 MAX_MESSAGE_BYTES = 1 << 20
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
+Parsed = TypeVar("Parsed")
 Kind: TypeAlias = Literal["reviews", "comments"]
 KINDS: tuple[Kind, ...] = ("reviews", "comments")
 
@@ -71,10 +73,11 @@ class _CommentMessage(_Message, gc=False):
     show_photo: object = None
 
 
-_DECODERS: dict[Kind, msgspec.json.Decoder[_ReviewMessage] | msgspec.json.Decoder[_CommentMessage]] = {
+_DECODERS: dict[Kind, msgspec.json.Decoder[Any]] = {
     "reviews": msgspec.json.Decoder(_ReviewMessage),
     "comments": msgspec.json.Decoder(_CommentMessage),
 }
+_OBJECT_DECODER = msgspec.json.Decoder(dict[str, Any])
 _UNIX_TIME = re.compile(r"-?[0-9]{9,16}(\.[0-9]+)?")  # eight digits are an ISO 8601 date
 _FIRST_MILLISECOND_TIME = 1e11  # 1973 in milliseconds, the year 5138 in seconds
 
@@ -83,19 +86,17 @@ def decode(kind: Kind, value: bytes | None, *, key: bytes | None = None, default
     """Turn a message into an event, or raise `BadEvent`. An event that names no id gets `default_id`."""
     if value is None:
         return Deletion(_id_in_key(key))
-    if not value:
-        raise BadEvent("the message is empty")
-    if len(value) > MAX_MESSAGE_BYTES:
-        raise BadEvent(f"the message is longer than the limit of {MAX_MESSAGE_BYTES:,} bytes")
-    try:
-        message = _DECODERS[kind].decode(value)
-    except UnicodeDecodeError:
-        raise BadEvent("the message is not UTF-8") from None
-    except RecursionError:
-        raise BadEvent("the JSON is nested too deeply") from None
-    except msgspec.DecodeError as error:
-        raise BadEvent(f"the message is not a JSON object ({error})") from None
-    return _validate(message, default_id)
+    return _validate(_parse(_DECODERS[kind], value), default_id)
+
+
+def decode_object(value: bytes) -> dict[str, Any]:
+    """A message as it was sent, for when its fields have other names."""
+    return _parse(_OBJECT_DECODER, value)
+
+
+def from_fields(kind: Kind, fields: Mapping[str, object], default_id: str = "") -> Event:
+    """As `decode`, for a message that is already parsed."""
+    return _validate(msgspec.convert(fields, _DECODERS[kind].type), default_id)
 
 
 def encode(event: Event) -> tuple[bytes, bytes]:
@@ -115,6 +116,21 @@ def fields_of(kind: Kind) -> tuple[str, ...]:
 def fold(label: str) -> str:
     """The form in which domains and regions are compared."""
     return label.strip().lower()
+
+
+def _parse(decoder: "msgspec.json.Decoder[Parsed]", value: bytes) -> Parsed:
+    if not value:
+        raise BadEvent("the message is empty")
+    if len(value) > MAX_MESSAGE_BYTES:
+        raise BadEvent(f"the message is longer than the limit of {MAX_MESSAGE_BYTES:,} bytes")
+    try:
+        return decoder.decode(value)
+    except UnicodeDecodeError:
+        raise BadEvent("the message is not UTF-8") from None
+    except RecursionError:
+        raise BadEvent("the JSON is nested too deeply") from None
+    except msgspec.DecodeError as error:
+        raise BadEvent(f"the message is not a JSON object ({error})") from None
 
 
 def _validate(message: _ReviewMessage | _CommentMessage, default_id: str) -> Event:

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -13,6 +15,12 @@ Result = TypeVar("Result")
 
 _LONGEST_PAUSE_SECONDS = 2
 _REDIS_IS_UNWELL = "BUSY", "MISCONF", "MASTERDOWN", "NOREPLICAS", "UNBLOCKED"
+_last_seen = -math.inf
+
+
+def last_seen() -> float:
+    """When this process last met an outage, by `time.monotonic`."""
+    return _last_seen
 
 
 def is_outage(error: BaseException) -> bool:
@@ -40,6 +48,7 @@ def describe(error: BaseException) -> str:
 
 async def through_outages(job: str, attempt: Callable[[], Awaitable[Result]]) -> Result:
     """Try until it works, or fails in a way that waiting can't mend."""
+    global _last_seen
     pause = 0.1
     while True:
         try:
@@ -47,6 +56,7 @@ async def through_outages(job: str, attempt: Callable[[], Awaitable[Result]]) ->
         except Exception as error:
             if not is_outage(error):
                 raise
+            _last_seen = time.monotonic()
             log.warning("%s: %s; trying again", job, describe(error))
         await asyncio.sleep(pause)
         pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)

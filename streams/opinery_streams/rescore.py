@@ -47,7 +47,7 @@ async def plan_rescore(cluster: Cluster, store: Store, wanted: Model | None, tag
         unread = sum(each.furthest - each.offset for each in positions.values()) if switched else published
         if unread or wanted or tagger:
             return Plan(old, new, unread, rewinds=False)
-    for loss in *_losses(cluster, logs, positions), *await read_incidents(store):
+    for loss in *_losses(logs, positions), *await read_incidents(store):
         raise OpineryError(f"Kafka no longer holds every event ({loss}): {_START_ANEW}")
     return Plan(old, new, published, rewinds=True)
 
@@ -86,10 +86,9 @@ def _require_tagger(tagger: str, old: Model) -> None:
         )
 
 
-def _losses(cluster: Cluster, logs: Logs, positions: Mapping[str, Position]) -> Iterator[str]:
+def _losses(logs: Logs, positions: Mapping[str, Position]) -> Iterator[str]:
     for name in sorted({*logs, *positions}):
-        kind, _, partition = name.partition(":")
-        topic = cluster.settings.topic(kind)
+        topic, _, partition = name.partition(":")
         topic_id, offsets = logs.get(name, ("", range(0)))
         position = positions.get(name, Position()).in_topic(topic_id)
         if position.base:

@@ -1,7 +1,8 @@
 """How a deployment is doing, and waiting for it to catch up."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
 
@@ -10,8 +11,10 @@ from opinery.events import KINDS
 from opinery.model.folder import METHODS, RULES, Model
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.models import Choice, read_chosen
+from opinery_streams.kafka.sources import Source, read_sources
 from opinery_streams.kafka.topics import missing_topics, topic_warnings
 from opinery_streams.store.connection import Store
+from opinery_streams.store.counts import FieldShares, read_field_shares
 from opinery_streams.store.meta import stored_model
 from opinery_streams.store.positions import Position, partition_name, read_incidents, read_positions
 from opinery_streams.store.queues import changes_to_announce, domains_to_rank
@@ -31,17 +34,22 @@ class Status(msgspec.Struct):
     dead_letters: int
     model: str | None
     method: str | None
+    fields: list[FieldShares]
     warnings: list[str]
 
 
 async def read_status(cluster: Cluster, store: Store) -> Status:
     await require_topics(cluster)
     await stored_model(store)
-    lags = _lags(await input_logs(cluster), await read_positions(store))
-    reviews_lag, comments_lag = (sum(lag for name, lag in lags.items() if name.startswith(kind)) for kind in KINDS)
+    sources = await read_sources(cluster)
+    kinds = {source.topic: source.kind for source in sources}
+    lags = lag_by_topic(await input_logs(cluster, sources), await read_positions(store))
+    reviews_lag, comments_lag = (sum(lag for topic, lag in lags.items() if kinds[topic] == kind) for kind in KINDS)
     (dead,) = await store.read([("SCARD", store.keys.dead)])
     chosen = await read_chosen(cluster)
-    warnings = await read_incidents(store) + await topic_warnings(cluster)
+    warnings = await read_incidents(store) + await topic_warnings(
+        cluster, [each.topic for each in sources if each.mapping]
+    )
     if chosen and _is_outdated(chosen.choice):
         warnings.append("this version of Opinery has other rules or another shipped model: run `opinery rescore`")
     return Status(
@@ -54,6 +62,7 @@ async def read_status(cluster: Cluster, store: Store) -> Status:
         dead_letters=dead,
         model=chosen.choice.digest if chosen else None,
         method=chosen.choice.method if chosen else None,
+        fields=await read_field_shares(store, kinds),
         warnings=warnings,
     )
 
@@ -69,7 +78,7 @@ async def wait_until_settled(cluster: Cluster, store: Store, on_lag: Callable[[i
         await asyncio.sleep(_POLL_SECONDS)
 
     async def lag() -> int:
-        return sum(_lags(logs, await read_positions(store)).values())
+        return sum(lag_by_topic(logs, await read_positions(store)).values())
 
     while True:
         while behind := await lag():
@@ -90,19 +99,18 @@ async def require_topics(cluster: Cluster) -> None:
         raise OpineryError(f"Kafka has no {names}: start `opinery worker` or `opinery up`, or check --prefix")
 
 
-async def input_logs(cluster: Cluster) -> Logs:
-    logs = {}
-    for kind in KINDS:
-        topic = await cluster.topic(cluster.settings.topic(kind))
-        for partition, offsets in (await cluster.offset_ranges(topic.partitions)).items():
-            logs[partition_name(kind, partition.partition)] = topic.id, offsets
-    return logs
+async def input_logs(cluster: Cluster, sources: Sequence[Source] = ()) -> Logs:
+    """Of the topics that exist. With no `sources`, it looks them up."""
+    topics = await cluster.describe(source.topic for source in sources or await read_sources(cluster))
+    ranges = await cluster.offset_ranges([partition for topic in topics.values() for partition in topic.partitions])
+    return {partition_name(*partition): (topics[partition.topic].id, offsets) for partition, offsets in ranges.items()}
 
 
-def _lags(logs: Logs, positions: Mapping[str, Position]) -> dict[str, int]:
-    lags = {}
+def lag_by_topic(logs: Logs, positions: Mapping[str, Position]) -> Counter[str]:
+    lags: Counter[str] = Counter()
     for name, (topic_id, offsets) in logs.items():
-        lags[name] = max(0, offsets.stop - positions.get(name, Position()).in_topic(topic_id).offset)
+        applied = positions.get(name, Position()).in_topic(topic_id).offset
+        lags[name.partition(":")[0]] += max(0, offsets.stop - applied)
     return lags
 
 

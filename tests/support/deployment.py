@@ -3,6 +3,7 @@
 import asyncio
 import json
 import secrets
+import sys
 import time
 from collections import defaultdict
 from contextlib import ExitStack
@@ -24,6 +25,7 @@ from opinery.rows import PHOTO_SCORES
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.topics import ensure_topics
 from opinery_streams.local.deployment import start_worker
+from opinery_streams.local.process import Child
 from opinery_streams.settings import Settings
 from opinery_streams.status import wait_until_settled
 from opinery_streams.store import queries
@@ -76,8 +78,15 @@ class Deployment(ExitStack):
     def create_topics(self):
         self.run(lambda cluster, _: ensure_topics(cluster))
 
-    def start_worker(self, *arguments):
-        worker = start_worker(self.settings, arguments, self.folder / f"worker-{len(self.workers)}.log")
+    def start_worker(self, *arguments, patch=None):
+        """`patch` is Python that runs in the worker's process first, to plant a fault there."""
+        log = self.folder / f"worker-{len(self.workers)}.log"
+        if patch:
+            program = f"{patch}\nfrom opinery_streams.cli import main\nmain()"
+            environment = command.environment(self.settings.as_environment())
+            worker = Child([sys.executable, "-c", program, "worker", *arguments], environment, log)
+        else:
+            worker = start_worker(self.settings, arguments, log)
         self.callback(worker.kill)
         self.workers.append(worker)
         return worker

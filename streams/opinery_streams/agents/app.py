@@ -9,11 +9,12 @@ import faust
 from faust.app import BootStrategy
 from mode import CrashingSupervisor
 
-from opinery.events import KINDS
 from opinery_streams.agents.consumer import SESSION_SECONDS, BundleTransport
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.events import EventAgent
 from opinery_streams.agents.feed import Bundle
+
+_CHECK_SECONDS = 0.5
 
 
 class _Boot(BootStrategy):
@@ -39,20 +40,36 @@ class App(faust.App):
         transport = BundleTransport(self.conf.broker, self, loop=self.loop)
         transport.context = context
         self.transport = transport
-        self._at_work = {kind: asyncio.Lock() for kind in KINDS}
-        for kind in KINDS:
-            topic = self.topic(context.settings.topic(kind), key_serializer="raw", value_serializer="raw", acks=False)
-            self.agent(topic, name=kind)(partial(_run_agent, EventAgent(context, kind), self._at_work[kind]))
+        self._failures: asyncio.Queue[Exception] = asyncio.Queue()
+        self._at_work = {source.topic: asyncio.Lock() for source in context.sources}
+        for name, at_work in self._at_work.items():
+            topic = self.topic(name, key_serializer="raw", value_serializer="raw", acks=False)
+            self.agent(topic, name=name)(partial(_run_agent, EventAgent(context), at_work, self._failures))
+
+    async def run(self) -> None:
+        """Until an agent, or Faust itself, fails."""
+        await self.start()
+        while not self.should_stop and self._failures.empty():
+            await self.sleep(_CHECK_SECONDS)
+        if not self._failures.empty():
+            raise self._failures.get_nowait()
+        raise self.crash_reason or RuntimeError("Faust stopped")
 
     async def finish_bundles(self) -> None:
         """Wait for the bundles in hand, and start no more."""
         await asyncio.gather(*(lock.acquire() for lock in self._at_work.values()))
 
 
-async def _run_agent(agent: EventAgent, at_work: asyncio.Lock, stream: Any) -> None:
+async def _run_agent(
+    agent: EventAgent, at_work: asyncio.Lock, failures: "asyncio.Queue[Exception]", stream: Any
+) -> None:
     async for event in stream.events():
         bundle: Bundle = event.message.headers["bundle"]
         async with at_work:
-            applied = await agent.apply(bundle)
+            try:
+                applied = await agent.apply(bundle)
+            except Exception as error:
+                failures.put_nowait(error)  # Faust would tear its own threads down first, and hide the cause
+                continue
         if not bundle.applied.done():  # a rebalance cancels it
             bundle.applied.set_result(applied)

@@ -14,7 +14,6 @@ from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 from faust.types.tuples import ConsumerMessage, Message
 
-from opinery.events import KINDS
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.feed import Bundle, Feed
 from opinery_streams.kafka.cluster import consumer_options
@@ -61,6 +60,7 @@ class BundleConsumer(driver.Consumer):
             if self._flowing():
                 self._start_feeds()
             return
+        self._context.health.beat("consumer")
         if not self._fetching:
             await self.sleep(timeout)
             return
@@ -97,9 +97,9 @@ class BundleConsumer(driver.Consumer):
 
     def _start_feeds(self) -> None:
         self._rebalance = self.app.rebalancing_count
-        for source in KINDS:
-            topic = self._context.settings.topic(source)
-            if partitions := sorted(TopicPartition(*each) for each in self.assignment() if each.topic == topic):
+        self._context.health.has_joined = True
+        for source in self._context.sources:
+            if partitions := sorted(TopicPartition(*each) for each in self.assignment() if each.topic == source.topic):
                 feed = Feed(self._context, source, partitions, self._on_thread)
                 self._fetching[asyncio.create_task(feed.next_bundle())] = feed
 
@@ -107,6 +107,8 @@ class BundleConsumer(driver.Consumer):
         self._rebalance = -1
         while self._fetching:
             self._fetching.popitem()[0].cancel()
+        for source in self._context.sources:
+            self._context.health.retire(source.topic)
 
     async def _on_thread(self, work: Callable[[AIOKafkaConsumer], Coroutine[Any, Any, Result]]) -> Result:
         coroutine = work(self._thread._ensure_consumer())

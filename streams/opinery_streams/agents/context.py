@@ -11,6 +11,8 @@ from opinery.model.folder import Model
 from opinery_streams.analyzers import ready_analyzer
 from opinery_streams.deployment import settle_model
 from opinery_streams.kafka.cluster import Cluster
+from opinery_streams.kafka.sources import Source
+from opinery_streams.monitoring.health import Health
 from opinery_streams.store.connection import Store
 from opinery_streams.store.meta import stored_model
 
@@ -34,8 +36,10 @@ class Loaded(NamedTuple):
 
 
 class Context:
-    def __init__(self, cluster: Cluster, store: Store, first_model: Model) -> None:
+    def __init__(self, cluster: Cluster, store: Store, first_model: Model, health: Health) -> None:
         self.cluster, self.store, self.settings = cluster, store, cluster.settings
+        self.health = health
+        self.sources: list[Source] = []
         self._first_model = first_model
         self._loaded: Loaded | None = None
         self._model_topic_seen: object = None

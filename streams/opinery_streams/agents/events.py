@@ -3,18 +3,20 @@
 import asyncio
 import logging
 import random
+import time
 
-from opinery.events import Kind
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.examine import Outcome, examine
 from opinery_streams.agents.feed import Bundle
 from opinery_streams.kafka.dead_letters import dead_letter
 from opinery_streams.kafka.sending import send_all
+from opinery_streams.monitoring import metrics
 from opinery_streams.outages import through_outages
 from opinery_streams.store.comments import apply_comments, apply_visibility
 from opinery_streams.store.connection import Conflict, Transaction
+from opinery_streams.store.counts import add_tally
 from opinery_streams.store.meta import expect_model, stored_model
-from opinery_streams.store.positions import move, read_positions
+from opinery_streams.store.positions import move, place_name, read_positions
 from opinery_streams.store.reviews import apply_reviews
 
 log = logging.getLogger(__name__)
@@ -23,32 +25,36 @@ _LONGEST_CONFLICT_PAUSE_SECONDS = 0.5
 
 
 class EventAgent:
-    def __init__(self, context: Context, kind: Kind) -> None:
+    def __init__(self, context: Context) -> None:
         self._context = context
-        self._kind = kind
 
     async def apply(self, bundle: Bundle) -> bool:
         """False if Redis has moved on, so that the feed must resume from there."""
         label, analyzer, _ = self._context.loaded
-        outcome = Outcome()
+        topic, started, outcome = bundle.source.topic, time.monotonic(), Outcome()
         if any(each.records for each in bundle.slices):
-            outcome = await self._context.analyse(lambda: examine(analyzer, self._kind, bundle.slices))
+            outcome = await self._context.analyse(lambda: examine(analyzer, bundle))
         if outcome.dead:
             # Before the positions pass them, so that none is lost.
-            await through_outages("dead letters", lambda: self._send_dead_letters(outcome))
-        applied = await through_outages(self._kind, lambda: self._commit(bundle, outcome, label))
-        for incident in bundle.incidents if applied else ():
+            await through_outages("dead letters", lambda: self._send_dead_letters(topic, outcome))
+        if not await through_outages(topic, lambda: self._commit(bundle, outcome, label)):
+            return False
+        for incident in bundle.incidents:
             log.error("%s", incident)
-        return applied
+        for name, count in outcome.counts.items():
+            metrics.EVENTS.labels(topic, name).inc(count)
+        if outcome.counts:
+            metrics.BATCH_SECONDS.labels(topic).observe(time.monotonic() - started)
+        return True
 
-    async def _send_dead_letters(self, outcome: Outcome) -> None:
+    async def _send_dead_letters(self, topic: str, outcome: Outcome) -> None:
         context = self._context
         reported = await context.store.redis.smismember(context.store.keys.dead, list(outcome.dead))
         if new := [place for place, known in zip(outcome.dead, reported, strict=True) if not known]:
             async with context.cluster.producer() as producer:
-                letters = [dead_letter(*outcome.dead[place]) for place in new]
+                letters = [dead_letter(place, *outcome.dead[place]) for place in new]
                 await send_all(producer, context.settings.topic("dead-letters"), letters)
-            log.warning("%s: %d dead letters", self._kind, len(new))
+            log.warning("%s: %d dead letters", topic, len(new))
 
     async def _commit(self, bundle: Bundle, outcome: Outcome, label: str) -> bool:
         store = self._context.store
@@ -75,7 +81,16 @@ class EventAgent:
 
     async def _write(self, transaction: Transaction, bundle: Bundle, outcome: Outcome) -> None:
         keys = transaction.keys
-        await (apply_reviews if self._kind == "reviews" else apply_comments)(transaction, outcome.contributions)
+        apply = apply_reviews if bundle.source.kind == "reviews" else apply_comments
+        await apply(transaction, outcome.contributions)
         await apply_visibility(transaction, outcome.visibility)
         transaction.write_many("SADD", keys.incidents, bundle.incidents)
         transaction.write_many("SADD", keys.dead, outcome.dead)
+        add_tally(transaction, bundle.source.topic, outcome.fields)
+        read_again = (
+            place_name(each.name, each.end.base + record.offset)
+            for each in bundle.slices
+            if each.records and each.records[0].offset < each.furthest
+            for record in each.records
+        )
+        transaction.write_many("SREM", keys.dead, (place for place in read_again if place not in outcome.dead))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.errors import IllegalStateError, NoOffsetForPartitionError, OffsetOutOfRangeError
 
-from opinery.events import Kind
 from opinery_streams.agents.context import Context
+from opinery_streams.kafka.sources import Source
 from opinery_streams.outages import through_outages
 from opinery_streams.store.positions import Position, partition_name, read_positions
 
@@ -30,9 +30,15 @@ class Slice(NamedTuple):
     end: Position
     records: list[ConsumerRecord]
 
+    @property
+    def furthest(self) -> int:
+        """Records below this offset have been read before."""
+        return self.start.furthest if self.start else 0
 
-@dataclass
+
+@dataclass(repr=False)  # its records must not reach a log
 class Bundle:
+    source: Source
     slices: list[Slice]
     resumes: bool = False  # it holds no records, and only says where reading starts
     incidents: list[str] = field(default_factory=list)  # what Kafka lost before these records
@@ -49,13 +55,14 @@ class Feed:
     def __init__(
         self,
         context: Context,
-        source: Kind,
+        source: Source,
         partitions: Collection[TopicPartition],
         on_thread: OnConsumerThread,
     ) -> None:
         self._context = context
-        self._topic = context.settings.topic(source)
-        self._names = {each: partition_name(source, each.partition) for each in partitions}
+        self._topic = source.topic
+        self._source = source
+        self._names = {each: partition_name(*each) for each in partitions}
         self._on_thread = on_thread
         self._last: Bundle | None = None
 
@@ -65,7 +72,9 @@ class Feed:
         if last and await last.applied:
             bundle = await through_outages(self._topic, lambda: self._go_on(last))
         while bundle is None:
+            self._context.health.beat(self._topic)
             bundle = await through_outages(self._topic, self._resume)
+        self._context.health.beat(self._topic)
         self._last = bundle
         return bundle
 
@@ -77,7 +86,7 @@ class Feed:
             return None
         # After the fetch, so that an unchanged id proves which topic the records came from.
         topic = await self._context.cluster.topic(self._topic)
-        return Bundle(fetched) if topic.id == fetched[0].end.topic_id else None
+        return Bundle(self._source, fetched) if topic.id == fetched[0].end.topic_id else None
 
     async def _resume(self) -> Bundle | None:
         """An empty bundle that takes Redis's positions to where Kafka can be read from."""
@@ -88,7 +97,7 @@ class Feed:
             return None
         stored = await read_positions(self._context.store)
         logs = await cluster.offset_ranges(partitions)
-        bundle = Bundle([], resumes=True)
+        bundle = Bundle(self._source, [], resumes=True)
         for partition in partitions:
             name = self._names[partition]
             position, incident = _readable(stored.get(name), topic.id, logs[partition])

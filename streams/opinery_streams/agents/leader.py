@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from redis import RedisError
 
+from opinery_streams.agents.context import Context
 from opinery_streams.outages import through_outages
-from opinery_streams.store.connection import Conflict, Store
+from opinery_streams.store.connection import Conflict
 from opinery_streams.store.lease import LEASE_SECONDS, Lease
 
 log = logging.getLogger(__name__)
@@ -17,15 +18,16 @@ _STANDBY_SECONDS = 0.5
 _RELEASE_SECONDS = 0.5
 
 
-async def lead(store: Store, name: str, job: Callable[[Lease], Awaitable[None]]) -> None:
+async def lead(context: Context, name: str, job: Callable[[Context, Lease], Awaitable[None]]) -> None:
     """Whenever this worker can get the lease, run `job` until the lease is lost or a service fails."""
 
     async def tenure() -> None:
-        lease = Lease(store, name)
+        lease = Lease(context.store, name)
         if not await lease.acquire():
             return
         log.info("took over %s", name)
-        tasks = [asyncio.ensure_future(job(lease)), asyncio.ensure_future(_keep(lease))]
+        context.health.beat(name)
+        tasks = [asyncio.ensure_future(job(context, lease)), asyncio.ensure_future(_keep(lease))]
         try:
             with suppress(Conflict):
                 await next(asyncio.as_completed(tasks))
@@ -33,6 +35,7 @@ async def lead(store: Store, name: str, job: Callable[[Lease], Awaitable[None]])
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+            context.health.retire(name)
             with suppress(Conflict, RedisError, TimeoutError):  # it would expire anyway
                 await asyncio.wait_for(lease.release(), _RELEASE_SECONDS)
 

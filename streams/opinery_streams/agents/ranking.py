@@ -19,12 +19,14 @@ _LONGEST_REST_SECONDS = 5
 async def rank(context: Context, lease: Lease) -> None:
     queue = domains_to_rank(context.store)
     while True:
+        context.health.beat(queue.name)
         if not (size := await queue.start_round(lease)):
             await queue.wait(1)
             continue
         started = time.monotonic()
         for domain in await queue.peek(size):
             await _rank_domain(context, lease, domain.decode())
+            context.health.beat(queue.name)
         # Large graphs are reranked less often, which leaves the worker time to consume.
         await asyncio.sleep(min(max(_PERIOD_SECONDS, time.monotonic() - started), _LONGEST_REST_SECONDS))
 

@@ -31,6 +31,7 @@ async def announce(context: Context, lease: Lease) -> None:
     transactional_id = context.settings.topic("scores")
     async with context.cluster.producer(transactional_id=transactional_id) as producer:
         while True:
+            context.health.beat(queue.name)
             if not (size := await queue.start_round(lease)):
                 await queue.wait(1)
                 continue
@@ -41,6 +42,7 @@ async def announce(context: Context, lease: Lease) -> None:
                 transaction = lease.transaction()
                 queue.finish(transaction, marks)
                 await transaction.commit()
+                context.health.beat(queue.name)
             await asyncio.sleep(min(size * _REST_SECONDS_PER_CHANGE, _LONGEST_REST_SECONDS))
 
 

@@ -5,7 +5,19 @@ import sys
 import click
 
 from opinery.errors import OpineryError
-from opinery_streams.cli import analyze, evaluate, explain, fit, publish, rescore, run, status, top
+from opinery_streams.cli import (
+    analyze,
+    dead_letters,
+    evaluate,
+    explain,
+    fit,
+    publish,
+    rescore,
+    run,
+    status,
+    top,
+    worker,
+)
 from opinery_streams.cli.output import printable
 
 
@@ -18,7 +30,7 @@ def opinery() -> None:
     """
 
 
-for module in analyze, evaluate, explain, fit, publish, rescore, run, status, top:
+for module in analyze, dead_letters, evaluate, explain, fit, publish, rescore, run, status, top, worker:
     for command in module.COMMANDS:
         opinery.add_command(command)
 

@@ -1,6 +1,5 @@
-"""`worker`, `up` and `demo`: commands that run a deployment."""
+"""`up` and `demo`: commands that run a whole deployment on this machine."""
 
-import logging
 import signal
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,21 +17,6 @@ from opinery_streams.files import Layout
 from opinery_streams.settings import Settings
 
 _SAMPLE = Path(__file__).parents[1] / "sample"
-
-
-@click.command()
-@options.settings
-@options.model
-def worker(settings: Settings, choice: ModelChoice) -> None:
-    """Run the agents. Start up to one worker for each partition, on any hosts.
-
-    A deployment's first worker chooses its model.
-    """
-    from opinery_streams.agents.worker import run_worker
-
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.ERROR)
-    logging.getLogger("opinery_streams").setLevel(logging.INFO)
-    run(settings, run_worker(settings, choice.load(), model_was_asked_for=choice.was_made))
 
 
 @click.command()
@@ -101,4 +85,4 @@ def _treat_signals_as_ctrl_c() -> None:
             signal.signal(number, signal.default_int_handler)
 
 
-COMMANDS = [worker, up, demo]
+COMMANDS = [up, demo]

@@ -61,11 +61,19 @@ def status(wait: bool, timeout: float | None, format_: Format, settings: Setting
     if format_ == "table":
         for name, value in msgspec.structs.asdict(found).items():
             for line in value if isinstance(value, list) else [value]:
-                click.echo(f"{name.replace('_', ' '):18}{printable(str('-' if line is None else line))}")
+                click.echo(f"{name.replace('_', ' '):18}{printable(_in_words(line))}")
     else:
         print_rows(Status, [found], format_)
     if timed_out:
         raise OpineryError(f"the deployment did not catch up in {timeout:g} seconds")
+
+
+def _in_words(value: object) -> str:
+    if not isinstance(value, msgspec.Struct):
+        return "-" if value is None else str(value)
+    shares = msgspec.structs.asdict(value)
+    start = f"{shares.pop('topic')}: {shares.pop('events'):,} events, with "
+    return start + ", ".join(f"{field} {share:.0%}" for field, share in shares.items() if share is not None)
 
 
 async def warn_if_no_worker(store: "Store") -> None:

@@ -1,15 +1,17 @@
 """Sends events to the input topics."""
 
+import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 
 from opinery.errors import BadEvent
-from opinery.events import Comment, Deletion, Event, Kind, decode, encode
+from opinery.events import Comment, Deletion, Event, Kind, encode
 from opinery_streams.batching import as_they_come
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sending import Message, send_all
+from opinery_streams.kafka.sources import read_sources
 from opinery_streams.kafka.topics import ensure_topics
-from opinery_streams.store.positions import Position, partition_name, unnamed_id
+from opinery_streams.store.positions import Position, partition_name
 from opinery_streams.store.records import Record
 
 
@@ -26,23 +28,18 @@ async def publish(cluster: Cluster, kind: Kind, events: Iterable[Event]) -> int:
 
 async def delete_author(cluster: Cluster, author: str, positions: dict[str, Position]) -> int:
     """Delete each comment that now stands in an author's name. Kafka is read, as Redis may be behind."""
-    name = cluster.settings.topic("comments")
-    topic = await cluster.topic(name)
-    bases = {}
-    for _, partition in topic.partitions:
-        position = positions.get(partition_name("comments", partition), Position())
-        bases[partition] = position.in_topic(topic.id).base
+    sources = [source for source in await read_sources(cluster) if source.kind == "comments"]
+    topics = await cluster.describe(source.topic for source in sources)
 
     async def events() -> AsyncIterator[tuple[str, Record[bool]]]:
-        async for record in cluster.read_all(name):
-            offset = bases[record.partition] + record.offset
-            with suppress(BadEvent):
-                event = decode(
-                    "comments", record.value, key=record.key, default_id=unnamed_id(record.partition, offset)
-                )
-                if isinstance(event, Comment | Deletion):
-                    theirs = isinstance(event, Comment) and event.author == author
-                    yield event.id, Record(record.timestamp, record.partition, offset, theirs)
+        for source in (source for source in sources if source.topic in topics):
+            async for record in cluster.read_all(source.topic):
+                position = positions.get(partition_name(source.topic, record.partition), Position())
+                offset = position.in_topic(topics[source.topic].id).base + record.offset
+                with suppress(BadEvent):
+                    if isinstance(event := source.decode(record, offset), Comment | Deletion):
+                        theirs = isinstance(event, Comment) and event.author == author
+                        yield event.id, Record(record.timestamp, source.lane(record.partition), offset, theirs)
 
     # Two passes, so that only this author's ids are held in memory.
     ids = {id_ async for id_, event in events() if event.value}
@@ -50,10 +47,17 @@ async def delete_author(cluster: Cluster, author: str, positions: dict[str, Posi
     async for id_, event in events():
         if id_ in ids:
             standing[id_] = standing[id_].after(event) if id_ in standing else event
-    # In its comment's own partition, a deletion wins whatever the clocks say.
+    # A deletion must win whatever the clocks say. In its comment's own partition, compaction erases the text too.
+    own, now = topics[sources[0].topic], int(time.time() * 1000)
     deletions = [
-        Message(*encode(Deletion(id_)), partition=record.partition) for id_, record in standing.items() if record.value
+        Message(
+            *encode(Deletion(id_)),
+            partition=record.partition if record.partition < len(own.partitions) else None,
+            timestamp=max(now, record.timestamp + 1),
+        )
+        for id_, record in standing.items()
+        if record.value
     ]
     async with cluster.producer() as producer:
-        await send_all(producer, name, deletions)
+        await send_all(producer, sources[0].topic, deletions)
     return len(deletions)

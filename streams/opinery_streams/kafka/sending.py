@@ -16,6 +16,7 @@ class Message(NamedTuple):
     value: bytes | None
     headers: Sequence[tuple[str, bytes]] = ()
     partition: int | None = None  # by default, the one that Kafka's own clients choose for the key
+    timestamp: int | None = None  # by default, now
 
     def size(self) -> int:
         return len(self.key or b"") + len(self.value or b"")
@@ -37,8 +38,8 @@ async def _send(producer: AIOKafkaProducer, topic: str, partition: int, messages
     while sent < len(messages):
         batch = producer.create_batch()
         while sent < len(messages):
-            key, value, headers, _ = messages[sent]
-            if batch.append(timestamp=None, key=key, value=value, headers=list(headers)) is None:
+            key, value, headers, _, timestamp = messages[sent]
+            if batch.append(timestamp=timestamp, key=key, value=value, headers=list(headers)) is None:
                 break  # it is full; a batch always takes its first message
             sent += 1
         async with asyncio.timeout(_ACKNOWLEDGEMENT_SECONDS):

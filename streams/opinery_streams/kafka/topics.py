@@ -1,6 +1,7 @@
 """Creates a deployment's topics, and checks those that someone else made."""
 
 import asyncio
+from collections.abc import Iterable
 
 from aiokafka.admin import NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
@@ -53,9 +54,10 @@ async def ensure_topics(cluster: Cluster) -> None:
             await asyncio.sleep(0.05)
 
 
-async def topic_warnings(cluster: Cluster) -> list[str]:
+async def topic_warnings(cluster: Cluster, mapped: Iterable[str] = ()) -> list[str]:
     """Settings that put a rebuild, or a new subscriber's view, at risk."""
     wanted = {cluster.settings.topic(name): _CONFIGS[name] for name in ("reviews", "comments", "model", "scores")}
+    wanted |= dict.fromkeys(mapped, _KEEP_EVERYTHING)
     resources = [ConfigResource(ConfigResourceType.TOPIC, topic) for topic in wanted]
     warnings = []
     for response in await cluster.admin.describe_configs(resources):

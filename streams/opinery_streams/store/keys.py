@@ -9,9 +9,9 @@ class Keys:
         self._prefix = prefix
         self.domains = f"{prefix}:domains"
         self.meta = self.private("meta")  # hash: format, model, synonyms, version
-        self.positions = self.private("positions")  # hash: "<source>:<partition>" to a Position
+        self.positions = self.private("positions")  # hash: "<topic>:<partition>" to a Position
         self.incidents = self.private("incidents")  # set of messages about events that Kafka lost
-        self.dead = self.private("dead")  # set of "<source>:<partition>:<offset>"
+        self.dead = self.private("dead")  # set of "<topic>:<partition>:<offset>"
         self.visibility = self.private("visibility")  # hash: photo to a Record of whether it is hidden
         self.workers = self.private("workers")  # sorted set: worker by when it was last seen
 

@@ -25,13 +25,13 @@ class Position(msgspec.Struct, array_like=True, frozen=True):
 _decode = msgspec.msgpack.Decoder(Position).decode
 
 
-def partition_name(source: str, partition: int) -> str:
-    return f"{source}:{partition}"
+def partition_name(topic: str, partition: int) -> str:
+    return f"{topic}:{partition}"
 
 
-def unnamed_id(partition: int, offset: int) -> str:
-    """The id of a message that has none. `offset` includes the position's base."""
-    return f"@{partition}:{offset}"
+def place_name(partition: str, offset: int) -> str:
+    """Names one record. `offset` includes the position's base."""
+    return f"{partition}:{offset}"
 
 
 async def read_positions(store: Store) -> dict[str, Position]:

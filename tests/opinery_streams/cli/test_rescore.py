@@ -201,7 +201,7 @@ def test_it_refuses_if_redis_counts_events_that_the_topic_lacks(deployment, posi
     async def put(cluster, store):
         topic = await cluster.topic(deployment.settings.topic("reviews"))
         transaction = store.transaction()
-        move(transaction, {"reviews:0": (None, position(topic.id))})
+        move(transaction, {f"{deployment.prefix}.reviews:0": (None, position(topic.id))})
         await transaction.commit()
 
     choose(deployment, Model.shipped())

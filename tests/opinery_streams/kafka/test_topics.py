@@ -20,7 +20,7 @@ def test_publishing_first_makes_topics_that_keep_everything(deployment):
     assert config("scores")["cleanup.policy"] == "compact"
     assert deployment.rows("status")[0] == {
         **dict.fromkeys(["workers", "comments_lag", "unranked_domains", "unannounced", "dead_letters"], 0),
-        **{"lag": 1, "reviews_lag": 1, "model": None, "method": None, "warnings": []},
+        **{"lag": 1, "reviews_lag": 1, "model": None, "method": None, "fields": [], "warnings": []},
     }
 
 

@@ -1,0 +1,76 @@
+"""What a worker does each second beside its agents: check the services, and report how things stand."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import cast
+
+from aiokafka import TopicPartition
+from aiokafka.errors import KafkaError
+
+from opinery_streams.agents.app import App
+from opinery_streams.agents.consumer import BundleConsumer
+from opinery_streams.agents.context import Context
+from opinery_streams.kafka.topics import ensure_topics
+from opinery_streams.monitoring import metrics
+from opinery_streams.outages import through_outages
+from opinery_streams.status import input_logs, lag_by_topic
+from opinery_streams.store.meta import check_server
+from opinery_streams.store.positions import Position, partition_name, read_positions
+from opinery_streams.store.queues import Progress, changes_to_announce, domains_to_rank
+from opinery_streams.store.workers import sign_in
+
+_PERIOD_SECONDS = 1
+
+
+async def check_services(context: Context) -> None:
+    await check_server(context.store)
+    await ensure_topics(context.cluster)
+    await context.follow_model()
+
+
+class Upkeep:
+    def __init__(self, context: Context, app: App, name: str) -> None:
+        self._context, self._app, self._name = context, app, name
+        self._waiting_since: dict[str, tuple[Progress, float]] = {}
+
+    async def run(self) -> None:
+        while True:
+            self._context.health.beat("upkeep")
+            await through_outages("upkeep", self._once)
+            await asyncio.sleep(_PERIOD_SECONDS)
+
+    async def _once(self) -> None:
+        context = self._context
+        await check_services(context)
+        positions = await read_positions(context.store)
+        await self._measure(positions)
+        await sign_in(context.store, self._name)
+        if context.health.has_joined and not self._app.rebalancing:
+            await self._commit(positions)
+
+    async def _measure(self, positions: dict[str, Position]) -> None:
+        context, store = self._context, self._context.store
+        for topic, lag in lag_by_topic(await input_logs(context.cluster, context.sources), positions).items():
+            metrics.LAG.labels(topic).set(lag)
+        dead, losses = await store.read([("SCARD", store.keys.dead), ("SCARD", store.keys.incidents)])
+        metrics.DEAD_LETTERS.set(dead)
+        metrics.LOSSES.set(losses)
+        for queue in domains_to_rank(store), changes_to_announce(store):
+            now = await queue.progress(), time.monotonic()
+            earlier = self._waiting_since.get(queue.name, now)
+            if not earlier[0].waiting or now[0].covers(earlier[0]) or now[0].rounds < earlier[0].rounds:
+                earlier = now
+            self._waiting_since[queue.name] = earlier
+            metrics.AGE_SECONDS.labels(queue.name).set(now[1] - earlier[1])
+
+    async def _commit(self, positions: dict[str, Position]) -> None:
+        consumer = cast(BundleConsumer, self._app.consumer)
+        offsets = {
+            TopicPartition(*partition): position.offset
+            for partition in consumer.assignment()
+            if (position := positions.get(partition_name(*partition)))
+        }
+        if offsets:
+            with suppress(KafkaError, TimeoutError):  # a rebalance got in between; the next commit will do
+                await asyncio.wait_for(consumer.commit_for_monitors(offsets), _PERIOD_SECONDS)

@@ -1,0 +1,44 @@
+"""How many events each topic has given, and which fields they had. A wrong mapping shows in these."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from opinery.events import Comment, Review
+from opinery_streams.store.connection import Store, Transaction, unpack_total
+
+
+class FieldShares(msgspec.Struct):
+    """None for a field that the topic's kind of event does not have."""
+
+    topic: str
+    events: int
+    id: float
+    author: float | None
+    product: float | None
+    time: float
+
+
+def tally(events: Sequence[Review | Comment]) -> list[int]:
+    return [
+        len(events),
+        sum([not event.id.startswith("@") for event in events]),
+        sum([(event.author if isinstance(event, Comment) else event.product) is not None for event in events]),
+        sum([event.time is not None for event in events]),
+    ]
+
+
+def add_tally(transaction: Transaction, topic: str, counts: Sequence[int]) -> None:
+    if any(counts):
+        transaction.add(transaction.keys.private("fields"), {topic: counts})
+
+
+async def read_field_shares(store: Store, kinds: Mapping[str, str]) -> list[FieldShares]:
+    """`kinds` gives each topic's kind of event."""
+    shares = []
+    for topic, stored in (await store.read_fields(store.keys.private("fields"), kinds)).items():
+        events, *counts = unpack_total(stored)
+        id_, named, time = (round(count / events, 4) for count in counts)
+        author, product = (named, None) if kinds[topic] == "comments" else (None, named)
+        shares.append(FieldShares(topic, events, id_, author, product, time))
+    return shares
