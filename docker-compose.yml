@@ -60,15 +60,16 @@ services:
     environment:
       OPINERY_KAFKA: kafka:9092
       OPINERY_REDIS: redis://redis:6379/0
+      OPINERY_MONITOR_PORT: "9464"
     depends_on:
       kafka:
         condition: service_healthy
       redis:
         condition: service_healthy
     healthcheck:
-      test: [CMD, opinery, status]
-      interval: 30s
-      timeout: 30s
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:9464/ready')"]
+      interval: 10s
+      timeout: 5s
       start_period: 60s
     stop_grace_period: 30s
 

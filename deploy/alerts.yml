@@ -1,0 +1,38 @@
+# Prometheus alert rules. docs/failures.md says what to do about each.
+groups:
+  - name: opinery
+    rules:
+      - alert: OpineryDown
+        expr: absent(opinery_ready == 1)
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No worker is ready. Events wait in Kafka.
+      - alert: OpineryWorkerNotReady
+        expr: opinery_ready == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} can't consume. Its /ready says why."
+      - alert: OpineryFallingBehind
+        expr: max by (topic) (opinery_lag) > 10000 and max by (topic) (deriv(opinery_lag[10m])) >= 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "The backlog of {{ $labels.topic }} is not shrinking."
+      - alert: OpineryStaleResults
+        expr: max by (job_name) (opinery_results_age_seconds) > 120
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "Changes have waited over two minutes for the {{ $labels.job_name }} job."
+      - alert: OpineryDeadLetters
+        expr: max(opinery_dead_letters) > max(opinery_dead_letters offset 15m)
+        labels: { severity: warning }
+        annotations:
+          summary: Some messages could not be counted. Run `opinery dead-letters list`.
+      - alert: OpineryKafkaLostRecords
+        expr: max(opinery_kafka_losses) > max(opinery_kafka_losses offset 1h) or max(opinery_kafka_losses) > 0 unless max(opinery_kafka_losses offset 1h)
+        labels: { severity: critical }
+        annotations:
+          summary: Kafka has lost records. `opinery status` says which.
