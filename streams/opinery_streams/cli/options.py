@@ -16,21 +16,21 @@ from opinery.resources.periods import PERS, Months, Per, first_month, last_month
 from opinery.rows import PHOTO_SCORES
 from opinery_streams.cli.output import FORMATS, Format
 from opinery_streams.files import Layout
-from opinery_streams.settings import Settings
+from opinery_streams.settings import SECURITY, Settings, variable_of
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 _TOP_ROWS = 20
 
 
-def _group(name: str, group: type[Any], *options: Decorator) -> Decorator:
-    """The options are named after the fields of the dataclass `group`."""
+def _group(name: str, group: type[Any], *options: Decorator, make: Callable[..., Any] | None = None) -> Decorator:
+    """The options are named after fields of the dataclass `group`, which `make` builds if they are not all."""
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(command)
         def gather(**given: Any) -> Any:
-            values = {field.name: given.pop(field.name) for field in fields(group)}
-            return command(**given, **{name: group(**values)})
+            values = {field.name: given.pop(field.name) for field in fields(group) if field.name in given}
+            return command(**given, **{name: (make or group)(**values)})
 
         for option in reversed(options):
             option(gather)
@@ -41,8 +41,17 @@ def _group(name: str, group: type[Any], *options: Decorator) -> Decorator:
 
 def variable(flag: str, *names: str, **options: Any) -> Decorator:
     """An option that an OPINERY_* variable can set too."""
-    name = "OPINERY_" + flag.removeprefix("--").replace("-", "_").upper()
+    name = variable_of(flag.removeprefix("--").replace("-", "_"))
     return click.option(flag, *names, envvar=name, show_envvar=True, show_default=True, **options)
+
+
+def _help_security(context: click.Context, _: click.Parameter, asked: bool) -> None:
+    if asked:
+        page = context.make_formatter()
+        with page.section("Variables for TLS and logins (docs/security.md has the rights that each user needs)"):
+            page.write_dl([(variable_of(name), meaning) for name, meaning in SECURITY.items()])
+        click.echo(page.getvalue(), nl=False)
+        context.exit()
 
 
 def _pairs(_: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -144,6 +153,16 @@ settings = _group(
     variable("--redis", default=Settings.redis, metavar="URL"),
     variable("--prefix", default=Settings.prefix, help="Starts the names of topics and keys."),
     variable("--partitions", default=Settings.partitions, type=click.IntRange(1), help="For new topics."),
+    # Variables only: as flags they would drown each command's help, and `ps` would show the passwords.
+    click.option(
+        "--help-security",
+        is_flag=True,
+        is_eager=True,
+        expose_value=False,
+        callback=_help_security,
+        help="List the variables for TLS and logins, and exit.",
+    ),
+    make=Settings.from_environment,
 )
 model_folder = variable("--model", type=click.Path(file_okay=False, path_type=Path), help="A folder that `fit` wrote.")
 tagger = variable("--tagger", metavar="PIPELINE", help="A spaCy pipeline to tag with, or builtin.")

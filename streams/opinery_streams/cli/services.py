@@ -40,14 +40,43 @@ def _in_plain_words(settings: Settings, error: Exception) -> Exception:
     from aiokafka.errors import KafkaError
     from redis import RedisError
 
-    from opinery_streams.outages import describe, is_outage
-
     if isinstance(error, RedisError):
-        service, flag = f"Redis at {settings.redis_address}", "--redis"
-    elif isinstance(error, KafkaError | TimeoutError):
-        service, flag = f"Kafka at {settings.kafka}", "--kafka"
-    else:
-        return error
+        return OpineryError(_redis_failure(settings, error))
+    if isinstance(error, KafkaError | TimeoutError):
+        return OpineryError(_kafka_failure(settings, error))
+    return error
+
+
+def _redis_failure(settings: Settings, error: Exception) -> str:
+    from redis.exceptions import AuthenticationError
+
+    from opinery_streams.credentials import tls_refusal
+
+    service = f"Redis at {settings.redis_address}"
+    if refusal := tls_refusal(error, "redis"):
+        return f"{service} {refusal}"
+    if isinstance(error, AuthenticationError):
+        return f"{service} refused the user name or password: check OPINERY_REDIS_USER and its password"
+    if settings.redis_uses_tls:
+        return _failure(service, error, "check that it runs, speaks TLS, and trusts OPINERY_REDIS_CERT if it wants one")
+    if "reset by peer" in str(error) or "closed by server" in str(error):
+        return _failure(service, error, "if it wants TLS, start its address with rediss://")
+    return _failure(service, error, "start it with `opinery up`, or set --redis")
+
+
+def _kafka_failure(settings: Settings, error: Exception) -> str:
+    from opinery_streams.kafka.security import HungUp
+
+    if isinstance(error, HungUp):
+        return f"Kafka at {error.args[0]}"
+    advice = "check that it runs" if settings.kafka_uses_tls else "start it with `opinery up`"
+    return _failure(f"Kafka at {settings.kafka}", error, f"{advice}, or set --kafka")
+
+
+def _failure(service: str, error: Exception, advice_for_outage: str) -> str:
+    from opinery_streams.outages import describe, is_outage, is_refusal
+
     if is_outage(error):
-        return OpineryError(f"can't use {service} ({describe(error)}): start it with `opinery up`, or set {flag}")
-    return OpineryError(f"{service} refused: {describe(error)}")
+        return f"can't use {service} ({describe(error)}): {advice_for_outage}"
+    advice = "; grant this user the rights in docs/security.md" if is_refusal(error) or "ACL" in str(error) else ""
+    return f"{service} refused: {describe(error)}{advice}"

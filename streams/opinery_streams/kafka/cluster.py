@@ -12,6 +12,7 @@ from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
 from opinery.errors import OpineryError
 from opinery.events import MAX_MESSAGE_BYTES
 from opinery_streams.kafka.protocol import DescribeTopics, never_auto_create
+from opinery_streams.kafka.security import check_connection, security_options
 from opinery_streams.settings import Settings
 
 TOPICS = "reviews", "comments", "scores", "dead-letters", "model"
@@ -31,6 +32,7 @@ def client_options(settings: Settings) -> dict[str, Any]:
         "bootstrap_servers": [server.strip() for server in settings.kafka.split(",")],
         "client_id": "opinery",
         "request_timeout_ms": _REQUEST_TIMEOUT_MS,
+        **security_options(settings),
     }
 
 
@@ -43,6 +45,7 @@ class Cluster:
         self.settings = settings
 
     async def __aenter__(self) -> Self:
+        await check_connection(self.settings, client_options(self.settings))
         async with AsyncExitStack() as clients:
             self.admin = AIOKafkaAdminClient(**client_options(self.settings))
             clients.push_async_callback(self.admin.close)

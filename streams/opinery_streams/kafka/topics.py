@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 
 from aiokafka.admin import NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
-from aiokafka.errors import TopicAlreadyExistsError, for_code
+from aiokafka.errors import TopicAlreadyExistsError, TopicAuthorizationFailedError, for_code
 
 from opinery.errors import OpineryError
 from opinery_streams.kafka.cluster import MAX_REQUEST_BYTES, TOPICS, Cluster
@@ -30,7 +31,8 @@ async def missing_topics(cluster: Cluster) -> list[str]:
 
 
 async def ensure_topics(cluster: Cluster) -> None:
-    if not (missing := await missing_topics(cluster)):
+    """Those that this user may not see are left alone: a publisher has rights on its own topic only."""
+    if not (missing := await _visibly_missing(cluster)):
         return
     replicas = min(3, len((await cluster.admin.describe_cluster())["brokers"]))
     configs = {"max.message.bytes": str(MAX_REQUEST_BYTES), "min.insync.replicas": str(max(1, replicas - 1))}
@@ -47,15 +49,16 @@ async def ensure_topics(cluster: Cluster) -> None:
         if code and code != TopicAlreadyExistsError.errno:
             raise OpineryError(
                 f"the topic {topic} is missing, and Kafka won't create it ({for_code(code).__name__}): "
-                "ask an administrator to"
+                "ask an administrator to make the topics in docs/security.md"
             )
     async with asyncio.timeout(_CREATION_SECONDS):
-        while await missing_topics(cluster):  # brokers hear of new topics a moment after the controller
+        while await _visibly_missing(cluster):  # brokers hear of new topics a moment after the controller
             await asyncio.sleep(0.05)
 
 
 async def topic_warnings(cluster: Cluster, mapped: Iterable[str] = ()) -> list[str]:
-    """Settings that put a rebuild, or a new subscriber's view, at risk."""
+    """Settings that put a rebuild, or a new subscriber's view, at risk. Raises if a topic is denied."""
+    await cluster.describe(map(cluster.settings.topic, TOPICS))  # or the first dead letter would be the first to tell
     wanted = {cluster.settings.topic(name): _CONFIGS[name] for name in ("reviews", "comments", "model", "scores")}
     wanted |= dict.fromkeys(mapped, _KEEP_EVERYTHING)
     resources = [ConfigResource(ConfigResourceType.TOPIC, topic) for topic in wanted]
@@ -78,3 +81,14 @@ async def topic_warnings(cluster: Cluster, mapped: Iterable[str] = ()) -> list[s
                     "set retention.ms and retention.bytes to -1"
                 )
     return warnings
+
+
+async def _visibly_missing(cluster: Cluster) -> list[str]:
+    with suppress(TopicAuthorizationFailedError):
+        return await missing_topics(cluster)
+    missing = []
+    for name in TOPICS:
+        with suppress(TopicAuthorizationFailedError):
+            if not await cluster.describe([cluster.settings.topic(name)]):
+                missing.append(name)
+    return missing

@@ -16,7 +16,7 @@ from opinery_streams.kafka.topics import ensure_topics
 from opinery_streams.local.cache import Report
 from opinery_streams.local.process import Child, log_tail
 from opinery_streams.local.stack import Stack
-from opinery_streams.settings import Settings
+from opinery_streams.settings import SECURITY, Settings, variable_of
 
 Result = TypeVar("Result")
 
@@ -46,6 +46,8 @@ class LocalDeployment:
                     "local servers listen only on loopback: give --kafka as 127.0.0.1:PORT and --redis as "
                     "redis://127.0.0.1:PORT, or use `opinery worker` with servers that already run"
                 )
+            if secured := [variable_of(name) for name in SECURITY if getattr(settings, name)]:
+                raise OpineryError(f"local servers have no TLS and no logins: unset {', '.join(secured)}")
             self._stack = Stack(data_dir, int(kafka[1]), int(redis[1]), report)
         self.settings = settings
         self._workers: list[tuple[Child, Path | None]] = []

@@ -54,12 +54,13 @@ class Kafka(Service):
         java = programs.java(self._report)
         jvm: list[str | Path] = [java, *_JAVA_OPTIONS, "-cp", programs.kafka_jars(java, self._report) / "*"]
         properties = self.folder / "server.properties"
-        properties.write_text(
-            _KAFKA_PROPERTIES.format(broker=f"{HOST}:{self.port}", controller=f"{HOST}:{free_port()}")
-        )
+        properties.write_text(self._properties(f"{HOST}:{self.port}", f"{HOST}:{free_port()}"))
         if not (self.folder / "data/meta.properties").exists():
             self._format(jvm, properties)
         return [*jvm, "kafka.Kafka", properties]
+
+    def _properties(self, broker: str, controller: str) -> str:
+        return _KAFKA_PROPERTIES.format(broker=broker, controller=controller)
 
     def _format(self, jvm: list[str | Path], properties: Path) -> None:
         cluster_id = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")

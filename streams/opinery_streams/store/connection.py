@@ -6,11 +6,13 @@ from itertools import chain
 from typing import Any, Self, TypeAlias, TypeVar
 
 import msgpack
+from redis import RedisError
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from opinery.errors import OpineryError
+from opinery_streams.credentials import password, tls_context
 from opinery_streams.settings import Settings
 from opinery_streams.store.keys import Keys
 
@@ -29,6 +31,14 @@ class Conflict(Exception):
 class Store:
     def __init__(self, settings: Settings) -> None:
         self.keys = Keys(settings.prefix)
+        tls = {}
+        if settings.redis_uses_tls:
+            tls_context(settings, "redis")  # redis-py would take a faulty file for an outage
+            tls = {
+                "ssl_ca_certs": settings.redis_ca,
+                "ssl_certfile": settings.redis_cert,
+                "ssl_keyfile": settings.redis_key,
+            }
         try:
             self.redis = Redis.from_url(
                 settings.redis,
@@ -36,9 +46,15 @@ class Store:
                 socket_timeout=_TIMEOUT_SECONDS,
                 socket_connect_timeout=_TIMEOUT_SECONDS,
                 protocol=2,
+                username=settings.redis_user,
+                password=password(settings, "redis"),
+                **tls,
             )
-        except ValueError:
-            raise OpineryError("give Redis's address as redis://HOST:PORT/DB") from None
+            self.redis.connection_pool.make_connection()  # it connects to nothing, but tries the URL's options
+        except (ValueError, TypeError, RedisError):  # their words may quote the password
+            raise OpineryError(
+                "Redis's URL has a faulty port or option: percent-encode its password, or set OPINERY_REDIS_PASSWORD"
+            ) from None
         scripts = files(__package__)
         self._read = self.redis.register_script((scripts / "read.lua").read_text())
         self._apply = self.redis.register_script((scripts / "apply.lua").read_text())
