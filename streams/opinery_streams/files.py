@@ -4,18 +4,17 @@ import codecs
 import gzip
 import sys
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from pathlib import Path
 from typing import IO, Any
 
 import msgspec
 
 from opinery.errors import BadEvent, OpineryError
-from opinery.events import MAX_MESSAGE_BYTES, Comment, Event, Kind, Review, decode, fields_of
+from opinery.events import MAX_MESSAGE_BYTES, Event, Kind, decode, fields_of
+from opinery.row_ids import RowIds
 
 STANDARD_INPUT = Path("-")
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -57,26 +56,14 @@ def read_events(
     on_bytes: Callable[[int], object],
 ) -> Iterator[Event]:
     """`reject` hears of each bad row, with its line number. `on_bytes` hears how much of the file is read."""
-    repeats: Counter[bytes] = Counter()
+    ids = RowIds()
     for number, line in _lines(path, on_bytes):
         try:
             event = decode(kind, layout.apply(line))
         except BadEvent as error:
             reject(number, error)
             continue
-        if isinstance(event, Review | Comment) and not event.id:
-            event.id = _content_id(event, repeats)
-        yield event
-
-
-def _content_id(event: Review | Comment, repeats: Counter[bytes]) -> str:
-    """The same for the same row in any file. Without a time, identical rows are numbered apart."""
-    digest = blake2b(msgspec.json.encode(event), digest_size=12).digest()
-    if event.time is None:
-        repeats[digest] += 1
-        if repeats[digest] > 1:
-            return f"{digest.hex()}-{repeats[digest]}"
-    return digest.hex()
+        yield ids.fill(event)
 
 
 def _lines(path: Path, on_bytes: Callable[[int], object]) -> Iterator[tuple[int, bytes]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from opinery.text.spellings import UNMARKED_CONTRACTIONS, Speller
 
 FILLER = "\u2060"  # takes up room in a cleaned text, so that spans stay true, but is no part of any word
-_INVISIBLE = f"{FILLER}\u00ad\u200b-\u200f\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff"  # and emoji skin tones
+_INVISIBLE = f"{FILLER}\ud800-\udfff\u00ad\u200b-\u200f\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff"  # and emoji skin tones
 _VISIBLE = re.compile(f"[^{_INVISIBLE}]")
 _HAS_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
 _GLUED = re.compile(  # where a space was lost

@@ -126,3 +126,7 @@ def test_a_text_scores_the_same_alone_and_in_a_batch_and_its_evidence_adds_up(te
     for text, sums, evidence in zip(texts, together.sums.tolist(), together.evidence(), strict=True):
         assert [sum(round(e.weight * MILLION) for e in evidence if e.axis == axis) for axis in ("po", "gs")] == sums[:2]
         assert all(0 <= each.start < each.end <= len(text) for each in evidence)
+
+
+def test_half_a_surrogate_pair_is_no_word():
+    assert signs("Nice, <U+D800>, \ud83d.shot") == (1, 0)
