@@ -119,7 +119,7 @@ class Settings:
 SECURITY: dict[str, str] = {each.name: each.metadata["meaning"] for each in fields(Settings) if each.metadata}
 
 
-def _parse(name: str, text: str) -> object:
+def _parse(name: str, text: str) -> Any:
     if name == "kafka_tls":
         if text.lower() not in _SWITCH:
             raise OpineryError("set OPINERY_KAFKA_TLS to true or false")

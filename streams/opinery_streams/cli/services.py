@@ -65,8 +65,12 @@ def _redis_failure(settings: Settings, error: Exception) -> str:
 
 
 def _kafka_failure(settings: Settings, error: Exception) -> str:
+    from aiokafka.errors import ClusterAuthorizationFailedError
+
     from opinery_streams.kafka.security import HungUp
 
+    if isinstance(error, ClusterAuthorizationFailedError):  # the answer to an idempotent producer as it starts
+        return f"Kafka at {settings.kafka} lets this user write to no topic: grant it the rights in docs/security.md"
     if isinstance(error, HungUp):
         return f"Kafka at {error.args[0]}"
     advice = "check that it runs" if settings.kafka_uses_tls else "start it with `opinery up`"

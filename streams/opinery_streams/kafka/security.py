@@ -64,7 +64,8 @@ def _explained(settings: Settings, address: str, error: Exception) -> Exception:
         return OpineryError(f"Kafka at {address} {refusal}")
     if isinstance(error, errors.KafkaConnectionError | ConnectionResetError | BrokenPipeError) or "[SSL" in str(error):
         return HungUp(f"{address} closed the connection; {_likely_mismatch(settings)}")
-    return errors.KafkaConnectionError(f"{address}: {str(error) or 'no answer'}")
+    unreachable: Exception = errors.KafkaConnectionError(f"{address}: {str(error) or 'no answer'}")
+    return unreachable
 
 
 def _login_refusal(settings: Settings, error: Exception) -> str | None:

@@ -31,7 +31,7 @@ class Conflict(Exception):
 class Store:
     def __init__(self, settings: Settings) -> None:
         self.keys = Keys(settings.prefix)
-        tls = {}
+        tls: dict[str, Any] = {}
         if settings.redis_uses_tls:
             tls_context(settings, "redis")  # redis-py would take a faulty file for an outage
             tls = {
@@ -46,11 +46,13 @@ class Store:
                 socket_timeout=_TIMEOUT_SECONDS,
                 socket_connect_timeout=_TIMEOUT_SECONDS,
                 protocol=2,
+                driver_info=None,  # or each connection of a limited user adds a denial to the ACL log
                 username=settings.redis_user,
                 password=password(settings, "redis"),
                 **tls,
             )
-            self.redis.connection_pool.make_connection()  # it connects to nothing, but tries the URL's options
+            # This connects to nothing, but tries the options in the URL.
+            self.redis.connection_pool.make_connection()  # type: ignore[no-untyped-call]
         except (ValueError, TypeError, RedisError):  # their words may quote the password
             raise OpineryError(
                 "Redis's URL has a faulty port or option: percent-encode its password, or set OPINERY_REDIS_PASSWORD"
