@@ -15,6 +15,16 @@ Result = TypeVar("Result")
 
 _LONGEST_PAUSE_SECONDS = 2
 _REDIS_IS_UNWELL = "BUSY", "MISCONF", "MASTERDOWN", "NOREPLICAS", "UNBLOCKED"
+# aiokafka calls these final, as the same client can't just repeat the request. Our next attempt can succeed.
+_KAFKA_IS_UNWELL = (
+    *(kafka.KafkaTimeoutError, kafka.KafkaUnavailableError, kafka.UnknownError),
+    *(kafka.BrokerNotAvailableError, kafka.ReplicaNotAvailableError, kafka.StaleControllerEpochError),
+    *(kafka.IllegalGenerationError, kafka.UnknownMemberIdError, kafka.RebalanceInProgressError),
+    *(kafka.ProducerFenced, kafka.InvalidProducerEpoch, kafka.InvalidProducerIdMapping, kafka.UnknownProducerId),
+    *(kafka.OutOfOrderSequenceNumber, kafka.InvalidTxnState, kafka.ConcurrentTransactions),
+    kafka.TransactionCoordinatorFenced,
+)
+_NO_BROKER_ANSWERED = "Unable to get cluster metadata"  # it has no class of its own
 _last_seen = -math.inf
 
 
@@ -29,9 +39,9 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(error, redis.ConnectionError | redis.TimeoutError | redis.OutOfMemoryError | redis.ReadOnlyError):
         return True
     if isinstance(error, redis.ResponseError):
-        return isinstance(error, redis.MasterDownError) or str(error).startswith(_REDIS_IS_UNWELL)
+        return isinstance(error, redis.MasterDownError | redis.NoScriptError) or str(error).startswith(_REDIS_IS_UNWELL)
     if isinstance(error, kafka.KafkaError):
-        return bool(error.retriable) or isinstance(error, kafka.KafkaTimeoutError | kafka.KafkaUnavailableError)
+        return bool(error.retriable) or isinstance(error, _KAFKA_IS_UNWELL) or _NO_BROKER_ANSWERED in str(error)
     return isinstance(error, TimeoutError | ConnectionError)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import msgspec
 
@@ -13,11 +14,13 @@ from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.models import Choice, read_chosen
 from opinery_streams.kafka.sources import Source, read_sources
 from opinery_streams.kafka.topics import missing_topics, topic_warnings
+from opinery_streams.outages import through_outages
 from opinery_streams.store.connection import Store
 from opinery_streams.store.counts import FieldShares, read_field_shares
 from opinery_streams.store.meta import stored_model
 from opinery_streams.store.positions import Position, partition_name, read_incidents, read_positions
 from opinery_streams.store.queues import changes_to_announce, domains_to_rank
+from opinery_streams.store.results import announced_topic
 from opinery_streams.store.workers import live_workers
 
 _POLL_SECONDS = 0.05
@@ -70,7 +73,8 @@ async def read_status(cluster: Cluster, store: Store) -> Status:
 async def wait_until_settled(cluster: Cluster, store: Store, on_lag: Callable[[int], None]) -> None:
     """Until all that is published by now is applied or a dead letter, ranked and announced."""
     await require_topics(cluster)
-    logs = await input_logs(cluster)
+    sources = await read_sources(cluster)
+    wanted = await input_logs(cluster, sources)
     while True:
         chosen = await read_chosen(cluster)
         if not chosen or await stored_model(store) == chosen.choice.label:
@@ -78,10 +82,11 @@ async def wait_until_settled(cluster: Cluster, store: Store, on_lag: Callable[[i
         await asyncio.sleep(_POLL_SECONDS)
 
     async def lag() -> int:
-        return sum(lag_by_topic(logs, await read_positions(store)).values())
+        logs = _still_held(wanted, await through_outages("status", partial(input_logs, cluster, sources)))
+        return lag_by_topic(logs, await read_positions(store)).total()
 
     while True:
-        while behind := await lag():
+        while (behind := await lag()) or await _scores_topic_is_new(cluster, store):
             on_lag(behind)
             await asyncio.sleep(_POLL_SECONDS)
         on_lag(0)
@@ -112,6 +117,21 @@ def lag_by_topic(logs: Logs, positions: Mapping[str, Position]) -> Counter[str]:
         applied = positions.get(name, Position()).in_topic(topic_id).offset
         lags[name.partition(":")[0]] += max(0, offsets.stop - applied)
     return lags
+
+
+def _still_held(earlier: Logs, now: Logs) -> Logs:
+    """What Kafka has lost meanwhile would be waited for in vain."""
+    return {
+        name: (topic_id, range(offsets.start, min(offsets.stop, earlier[name][1].stop)))
+        for name, (topic_id, offsets) in now.items()
+        if name in earlier and earlier[name][0] == topic_id
+    }
+
+
+async def _scores_topic_is_new(cluster: Cluster, store: Store) -> bool:
+    """Whether it was made again, and no worker has yet marked the scores that it lacks."""
+    found = await through_outages("status", partial(cluster.describe, [cluster.settings.topic("scores")]))
+    return await announced_topic(store) not in {None, *(topic.id for topic in found.values())}
 
 
 def _is_outdated(choice: Choice) -> bool:

@@ -13,10 +13,12 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 from faust.types.tuples import ConsumerMessage, Message
+from mode import Service
 
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.feed import Bundle, Feed
 from opinery_streams.kafka.cluster import consumer_options
+from opinery_streams.outages import through_outages
 
 Result = TypeVar("Result")
 
@@ -32,6 +34,17 @@ class BundleTransport(driver.Transport):
 
 
 class _Thread(driver.AIOKafkaConsumerThread):
+    async def on_start(self) -> None:
+        """Faust would end the worker if Kafka were away at this moment."""
+        await through_outages("consumer", self._connect)
+
+    async def _connect(self) -> None:
+        try:
+            await super().on_start()
+        except Exception:
+            await self._ensure_consumer().stop()
+            raise
+
     def _create_worker_consumer(self, transport: Any) -> AIOKafkaConsumer:
         return AIOKafkaConsumer(
             **consumer_options(transport.context.settings),
@@ -71,6 +84,19 @@ class BundleConsumer(driver.Consumer):
                 self._fetching[asyncio.create_task(feed.next_bundle())] = feed
                 partition = TP(*bundle.slices[0].partition)
                 yield partition, self._as_message(partition, bundle)
+
+    @Service.task
+    async def _raise_group_errors(self) -> None:
+        """aiokafka keeps a denied group's error for the next fetch, and a worker that never joined makes none."""
+
+        async def check(consumer: AIOKafkaConsumer) -> None:
+            if consumer._coordinator:
+                consumer._coordinator.check_errors()
+
+        while not (self.should_stop or self._context.health.has_joined):
+            await self.sleep(1)
+            if self._thread._consumer:
+                await through_outages("consumer", lambda: self._on_thread(check))
 
     async def commit_for_monitors(self, offsets: Mapping[TopicPartition, int]) -> None:
         """Nothing resumes from these. They are for tools that watch the group's lag."""

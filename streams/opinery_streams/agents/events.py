@@ -32,6 +32,8 @@ class EventAgent:
         """False if Redis has moved on, so that the feed must resume from there."""
         label, analyzer, _ = self._context.loaded
         topic, started, outcome = bundle.source.topic, time.monotonic(), Outcome()
+        for incident in bundle.incidents:  # before the write, whose reply may never come
+            log.error("%s", incident)
         if any(each.records for each in bundle.slices):
             outcome = await self._context.analyse(lambda: examine(analyzer, bundle))
         if outcome.dead:
@@ -39,8 +41,6 @@ class EventAgent:
             await through_outages("dead letters", lambda: self._send_dead_letters(topic, outcome))
         if not await through_outages(topic, lambda: self._commit(bundle, outcome, label)):
             return False
-        for incident in bundle.incidents:
-            log.error("%s", incident)
         for name, count in outcome.counts.items():
             metrics.EVENTS.labels(topic, name).inc(count)
         if outcome.counts:

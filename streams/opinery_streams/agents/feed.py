@@ -91,12 +91,15 @@ class Feed:
     async def _resume(self) -> Bundle | None:
         """An empty bundle that takes Redis's positions to where Kafka can be read from."""
         cluster = self._context.cluster
+        # Redis first: it only follows Kafka, so an id that differs from its own is then a newer one.
+        stored = await read_positions(self._context.store)
         topic = await cluster.topic(self._topic)
         if not (partitions := [each for each in self._names if each in topic.partitions]):
             await asyncio.sleep(_QUIET_MS / 1000)  # the topic was remade, and a rebalance is on its way
             return None
-        stored = await read_positions(self._context.store)
         logs = await cluster.offset_ranges(partitions)
+        if (await cluster.topic(self._topic)).id != topic.id:
+            return None  # the offsets may be those of either topic
         bundle = Bundle(self._source, [], resumes=True)
         for partition in partitions:
             name = self._names[partition]

@@ -1,6 +1,7 @@
 """The update agent: derives the scores of whatever changed, stores them, and announces them."""
 
 import asyncio
+from functools import partial
 
 import msgspec
 from aiokafka import AIOKafkaProducer
@@ -13,7 +14,7 @@ from opinery_streams.store.lease import Lease
 from opinery_streams.store.meta import expect_model
 from opinery_streams.store.queries import domain_resources
 from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce
-from opinery_streams.store.results import next_version, write_photos
+from opinery_streams.store.results import announce_anew, announced_topic, expect_version, next_version, write_photos
 from opinery_streams.updates import ANNOUNCED_TERMS, PhotoUpdate, ResourcesUpdate, Update
 
 _CHANGES_AT_A_TIME = 2000
@@ -25,28 +26,35 @@ _decode_change = msgspec.msgpack.Decoder(PhotoChanged | RankingChanged).decode
 
 
 async def announce(context: Context, lease: Lease) -> None:
-    queue = changes_to_announce(context.store)
+    """Until the scores topic is remade or gains partitions, which takes a new producer."""
+    store, cluster, name = context.store, context.cluster, context.settings.topic("scores")
+    queue = changes_to_announce(store)
+    beat = partial(context.health.beat, queue.name)
+    topic = await cluster.topic(name)
     # The fixed id fences the previous announcer. Were it only frozen, it could wake and send an old value
     # last, and compaction would keep that one.
-    transactional_id = context.settings.topic("scores")
-    async with context.cluster.producer(transactional_id=transactional_id) as producer:
-        while True:
-            context.health.beat(queue.name)
+    async with cluster.producer(transactional_id=name) as producer:
+        while await cluster.topic(name) == topic:
+            beat()
+            if await announced_topic(store) != topic.id:
+                await announce_anew(store, lease, topic.id, beat)
             if not (size := await queue.start_round(lease)):
                 await queue.wait(1)
                 continue
             while marks := await queue.peek(_CHANGES_AT_A_TIME):
-                if updates := await _store_scores(context, lease, marks):
-                    await _send(producer, context.settings.topic("scores"), updates)
+                version, updates = await _store_scores(context, lease, marks)
+                if updates:
+                    await _send(producer, name, updates)
                 # Only now, so that a worker that dies before this line leaves the marks for the next.
                 transaction = lease.transaction()
+                expect_version(transaction, version)
                 queue.finish(transaction, marks)
                 await transaction.commit()
-                context.health.beat(queue.name)
+                beat()
             await asyncio.sleep(min(size * _REST_SECONDS_PER_CHANGE, _LONGEST_REST_SECONDS))
 
 
-async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> list[Update]:
+async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> tuple[int, list[Update]]:
     store = context.store
     loaded = context.loaded
     changes = list(map(_decode_change, marks))
@@ -64,7 +72,7 @@ async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> l
             terms = await domain_resources(store, change.domain, ANNOUNCED_TERMS)
             updates.append(ResourcesUpdate(version, change.domain, terms))
     await transaction.commit()
-    return updates
+    return version, updates
 
 
 async def _send(producer: AIOKafkaProducer, topic: str, updates: list[Update]) -> None:

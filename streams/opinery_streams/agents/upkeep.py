@@ -8,6 +8,7 @@ from typing import cast
 from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 
+from opinery.errors import OpineryError
 from opinery_streams.agents.app import App
 from opinery_streams.agents.consumer import BundleConsumer
 from opinery_streams.agents.context import Context
@@ -25,7 +26,12 @@ _PERIOD_SECONDS = 1
 
 async def check_services(context: Context) -> None:
     await check_server(context.store)
-    await ensure_topics(context.cluster)
+    try:
+        await ensure_topics(context.cluster)
+    except OpineryError as error:
+        if not context.sources:  # at the start, it is a mistake in the setup
+            raise
+        raise ConnectionError(str(error)) from error  # whoever deleted the topic may be about to make it again
     await context.follow_model()
 
 

@@ -1,7 +1,7 @@
 """Derives the public keys from the totals."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 
 import msgspec
@@ -16,6 +16,7 @@ from opinery_streams.store.meta import expect_model
 from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce, domains_to_rank
 
 _TERMS_AT_A_TIME = 5000
+_KEYS_AT_A_TIME = 5000
 _DRAFT_SECONDS = 600  # after which a dead worker's draft goes
 
 
@@ -25,6 +26,34 @@ async def next_version(store: Store, transaction: Transaction) -> int:
     version = max(int(last) + 1, int(seconds) * 1_000_000 + int(microseconds))
     transaction.write("HSET", store.keys.meta, "version", str(version))
     return version
+
+
+def expect_version(transaction: Transaction, version: int) -> None:
+    """That Redis still has what was stored with this version. A replica that took over may not."""
+    transaction.expect(("HGET", transaction.keys.meta, "version"), str(version))
+
+
+async def announced_topic(store: Store) -> str | None:
+    """The id of the scores topic that holds every score that is not marked."""
+    stored = await store.read_fields(store.keys.meta, ["scores_topic"])
+    return stored["scores_topic"].decode() if stored else None
+
+
+async def announce_anew(store: Store, lease: Lease, topic_id: str, on_progress: Callable[[], None]) -> None:
+    """Mark every photo and domain, for a scores topic that has none of them."""
+    stem, cursor = store.keys.photo_totals(""), None
+    while cursor != 0:
+        cursor, found = await store.redis.scan(cursor or 0, match=f"{stem}*", count=_KEYS_AT_A_TIME)
+        transaction = lease.transaction()
+        changes = (PhotoChanged(key.decode().removeprefix(stem), EVERYWHERE) for key in found)
+        changes_to_announce(store).mark(transaction, map(msgspec.msgpack.encode, changes))
+        await transaction.commit()
+        on_progress()
+    (domains,) = await store.read([("SMEMBERS", store.keys.domains)])
+    transaction = lease.transaction()
+    domains_to_rank(store).mark(transaction, domains)
+    transaction.write("HSET", store.keys.meta, "scores_topic", topic_id)
+    await transaction.commit()
 
 
 async def write_photos(
