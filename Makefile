@@ -1,12 +1,15 @@
 PYTHON ?= python3
+SEED ?= 1
+COUNT ?= 200
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: help install demo test lint constraints
+.PHONY: help install demo test faults lint constraints
 
 help:
 	@echo "make demo         stream the sample through Kafka and Redis, and print the rankings"
 	@echo "make test         run the tests (ARGS='-k name' goes to pytest)"
+	@echo "make faults       compare the stream with the batch through many faults (SEED=1 COUNT=200)"
 	@echo "make lint         check style, types and imports"
 	@echo "make install      only set up .venv"
 	@echo "make constraints  pin new dependencies (ARGS=--upgrade moves every pin)"
@@ -18,6 +21,9 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
+
+faults: $(INSTALLED)
+	$(BIN)/python -m tests.faults --seed $(SEED) --count $(COUNT)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
