@@ -9,13 +9,14 @@ from opinery.events import Comment, Review
 from opinery.model.folder import Model
 from opinery.photos.default.rules import DefaultCommentRules
 from opinery.photos.paper import PaperCommentRules
-from opinery.photos.rules import CommentRules
+from opinery.photos.rules import CommentRules, CommentScores
 from opinery.photos.totals import CommentContribution
 from opinery.resources.default.rules import DefaultReviewRules
 from opinery.resources.paper import PaperReviewRules
 from opinery.resources.rules import ReviewRules
 from opinery.resources.synonyms import read_synonyms
 from opinery.resources.totals import ReviewContribution
+from opinery.rows import MILLION
 from opinery.text.reader import Reader
 
 _BATCH_CHARACTERS = 300_000  # enough to spread numpy's overhead, and small enough for the processor's cache
@@ -30,17 +31,17 @@ class Analyzer:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._reader = Reader(model)
+        self.reader = Reader(model)
 
     @cached_property
     def review_rules(self) -> ReviewRules:
         rules = PaperReviewRules if self.model.settings.method == "paper" else DefaultReviewRules
-        return rules(self.model, self._reader)
+        return rules(self.model, self.reader)
 
     @cached_property
     def comment_rules(self) -> CommentRules:
         rules = PaperCommentRules if self.model.settings.method == "paper" else DefaultCommentRules
-        return rules(self.model, self._reader)
+        return rules(self.model, self.reader)
 
     def check(self) -> None:
         """Raise now if the model has a fault, so that no event is blamed for it later."""
@@ -59,6 +60,16 @@ class Analyzer:
             for comment, skipped, sums in zip(comments, opinions.skipped, opinions.sums.tolist(), strict=True)
         ]
 
+    def comment_scores(self, texts: Sequence[str]) -> list[CommentScores]:
+        rules = self.comment_rules
+        opinions = rules.read(texts)
+        return [
+            CommentScores(
+                sums[0] / MILLION, sums[1] / MILLION, round(rules.quality(not skipped, sums), 6), skipped, words
+            )
+            for sums, skipped, words in zip(opinions.sums.tolist(), opinions.skipped, opinions.evidence(), strict=True)
+        ]
+
 
 def is_by_owner(comment: Comment) -> bool:
     return comment.author is not None and comment.author == comment.owner
@@ -69,7 +80,7 @@ def in_batches(events: Iterable[Item]) -> Iterator[list[Item]]:
     characters = 0
     for event in events:
         batch.append(event)
-        characters += _CHARACTERS_PER_EVENT + len(getattr(event, "text", ""))
+        characters += _CHARACTERS_PER_EVENT + len(event if isinstance(event, str) else getattr(event, "text", ""))
         if characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0

@@ -7,3 +7,11 @@ class OpineryError(Exception):
 
 class BadEvent(OpineryError):
     """An event breaks the contract. Trying again can't help, and its neighbours are not affected."""
+
+
+class NotFound(OpineryError):
+    """No event names the photo, domain or resource that was asked for."""
+
+
+class ServiceError(OpineryError):
+    """Kafka or Redis can't be reached, or refuses."""

@@ -16,6 +16,7 @@ MAX_MESSAGE_BYTES = 1 << 20
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 Parsed = TypeVar("Parsed")
+Row: TypeAlias = Mapping[str, object]
 Kind: TypeAlias = Literal["reviews", "comments"]
 KINDS: tuple[Kind, ...] = ("reviews", "comments")
 
@@ -94,8 +95,10 @@ def decode_object(value: bytes) -> dict[str, Any]:
     return _parse(_OBJECT_DECODER, value)
 
 
-def from_fields(kind: Kind, fields: Mapping[str, object], default_id: str = "") -> Event:
-    """As `decode`, for a message that is already parsed."""
+def from_fields(kind: Kind, fields: Row, default_id: str = "") -> Event:
+    """As `decode`, for a message that is already parsed. Its time may also be a `datetime`."""
+    if not isinstance(fields, Mapping):
+        raise BadEvent(f"an event must be a mapping of its fields, not a {type(fields).__name__}")
     return _validate(msgspec.convert(fields, _DECODERS[kind].type), default_id)
 
 
@@ -143,7 +146,7 @@ def _validate(message: _ReviewMessage | _CommentMessage, default_id: str) -> Eve
         return Review(
             id_ or default_id,
             _required("domain", _label("domain", message.domain)),
-            _text(message.text),
+            checked_text(message.text),
             _name("product", message.product),
             _time(message.time),
         )
@@ -152,7 +155,7 @@ def _validate(message: _ReviewMessage | _CommentMessage, default_id: str) -> Eve
     return Comment(
         id_ or default_id,
         _required("photo", _name("photo", message.photo)),
-        _text(message.text),
+        checked_text(message.text),
         _name("author", message.author),
         _name("owner", message.owner),
         _label("region", message.region),
@@ -202,8 +205,8 @@ def _label(field: str, value: object) -> str | None:
     return _name(field, fold(name)) if name else None  # lower-casing can lengthen a name
 
 
-def _text(value: object) -> str:
-    if type(value) is not str:
+def checked_text(value: object) -> str:
+    if not isinstance(value, str):
         raise BadEvent('"text" is missing' if value is None else '"text" must be a string')
     if len(value) > MAX_TEXT_CHARACTERS:
         raise BadEvent(f'"text" has {len(value):,} characters; the limit is {MAX_TEXT_CHARACTERS:,}')
@@ -215,10 +218,9 @@ def _time(value: object) -> datetime | None:
         return None
     with suppress(ValueError, OverflowError):
         if type(value) is str and len(value) <= MAX_FIELD_CHARACTERS:
-            if not _UNIX_TIME.fullmatch(value):
-                time = datetime.fromisoformat(value)
-                return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-            value = float(value)
+            value = float(value) if _UNIX_TIME.fullmatch(value) else datetime.fromisoformat(value)
+        if isinstance(value, datetime):
+            return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
         if type(value) is int or type(value) is float:
             if abs(value) >= _FIRST_MILLISECOND_TIME:
                 return EPOCH + timedelta(milliseconds=value)

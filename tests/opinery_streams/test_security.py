@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opinery.errors import OpineryError
-from opinery.events import KINDS, Deletion
+from opinery.events import KINDS
+from opinery_streams import AsyncClient
 from opinery_streams.cli.services import ask, run
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.kafka.publishing import publish
 from opinery_streams.kafka.subscribing import subscribe
 from opinery_streams.local.deployment import start_worker
 from opinery_streams.local.service import HOST, free_port
@@ -68,8 +68,8 @@ def settings_of(deployment, user, changes):
 
 def publish_one(settings, kind="reviews"):
     async def work():
-        async with Cluster(settings) as cluster:
-            return await publish(cluster, kind, [Deletion("x")])
+        async with AsyncClient(settings) as client:
+            return await client.publish(kind, {"id": "x", "deleted": True})
 
     return run(settings, work())
 
@@ -192,7 +192,7 @@ def test_a_deployment_runs_with_the_manuals_rights_and_erases_by_its_steps(secur
         assert rows("top", *question, env=reader.as_environment())
 
     async def first_updates():
-        async with Cluster(reader) as cluster, aclosing(subscribe(cluster, from_start=True)) as updates:
+        async with Cluster(reader) as cluster, aclosing(await subscribe(cluster, from_start=True)) as updates:
             return await anext(updates)
 
     assert run(reader, first_updates())
@@ -245,7 +245,7 @@ def test_a_worker_that_may_not_make_its_topics_says_so(secured, bare):
 
 
 @pytest.mark.timeout(60)
-@pytest.mark.parametrize("denied", ["dead-letters", "comments"])
+@pytest.mark.parametrize("denied", ["dead-letters", "comments", "workers"])
 def test_a_worker_that_lacks_a_right_names_it(secured, bare, denied):
     secured.make_topics(bare.prefix)
     secured.grant(bare, without={("worker", denied)})

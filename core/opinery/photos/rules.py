@@ -24,6 +24,14 @@ class Evidence(msgspec.Struct, gc=False):
     reason: str | None = None  # what decided its sign, if not the word itself
 
 
+class CommentScores(msgspec.Struct):
+    po: float
+    gs: float
+    quality: float  # of a photo that has only this comment
+    skipped: str | None
+    evidence: list[Evidence]
+
+
 class Opinions(Protocol):
     """What a batch of comments holds."""
 

@@ -32,6 +32,10 @@ class Months:
     since: int | None = None
     until: int | None = None
 
+    @classmethod
+    def written(cls, since: str | None, until: str | None) -> "Months":
+        return cls(first_month(since) if since else None, last_month(until) if until else None)
+
     @property
     def is_bounded(self) -> bool:
         return self.since is not None or self.until is not None

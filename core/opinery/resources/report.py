@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from opinery.resources.lookup import find_term, near_terms
-from opinery.resources.periods import ALL_TIME, Months, Per, period_name
+from opinery.errors import OpineryError
+from opinery.resources.lookup import find_term, near_terms, plain_term
+from opinery.resources.periods import ALL_TIME, PERS, Months, Per, period_name
 from opinery.resources.products import product_trends, rank_products
 from opinery.resources.totals import DomainTotals
 from opinery.rows import ProductRow, TrendRow
@@ -20,6 +21,15 @@ class ProductQuestion:
     limit: int | None = None  # of products in a domain, so no trend is cut short
     months: Months = ALL_TIME
     per: Per | None = None
+
+    @classmethod
+    def of(cls, resources: Sequence[str], **options: Any) -> "ProductQuestion":
+        """From a program's arguments, which nothing has checked yet."""
+        if not (names := list(filter(None, map(plain_term, resources)))):
+            raise OpineryError("name a resource, such as 'ink'")
+        if options.get("per") not in (None, *PERS):
+            raise OpineryError(f"per must be one of {', '.join(PERS)}")
+        return cls(names, **options)
 
     def terms(self, mentions: Mapping[str, int], synonyms: Mapping[str, str]) -> list[str]:
         return list(dict.fromkeys(filter(None, (find_term(name, mentions, synonyms) for name in self.resources))))

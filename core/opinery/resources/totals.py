@@ -25,6 +25,7 @@ class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
     links: Sequence[str]
     praised: Sequence[str]
     blamed: Sequence[str]
+    time: int | None = None  # Unix milliseconds, if it praises or blames
 
     @classmethod
     def of(cls, review: Review, findings: Findings) -> "ReviewContribution":
@@ -35,7 +36,8 @@ class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
             sorted({usage.resource for usage in findings.usages if usage.polarity == polarity})
             for polarity in ("praise", "complaint")
         )
-        return cls(review.domain, review.product, month, findings.links, praised, blamed)
+        time = int(review.time.timestamp() * 1000) if review.time else None
+        return cls(review.domain, review.product, month, findings.links, praised, blamed, time)
 
 
 class DomainTotals:

@@ -12,7 +12,6 @@ from opinery.events import MAX_TEXT_CHARACTERS
 from opinery.photos.lexicon import sign
 from opinery.photos.rules import Axis, Evidence
 from opinery.resources.rules import Polarity, Usage
-from opinery.rows import MILLION
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import as_text, load_analyzer, read_text
 from opinery_streams.cli.markup import Mark, marked_up
@@ -82,14 +81,10 @@ def review(text: str, format_: Format, choice: ModelChoice) -> None:
 @options.model
 def comment(text: str, format_: Format, choice: ModelChoice) -> None:
     """Mark the words of TEXT that judge the photograph (po) or its subject (gs). With `-`, it is standard input."""
-    rules = load_analyzer(choice).comment_rules
-    opinions = rules.read([text])
-    (skipped,), (sums,), (evidence,) = opinions.skipped, opinions.sums.tolist(), opinions.evidence()
-    if skipped:
-        verdict = f"Skipped: {skipped}."
-    else:
-        totals = f"po {sums[0] / MILLION:+.4f}  gs {sums[1] / MILLION:+.4f}  quality {rules.quality(1, sums):.4f}"
-        verdict = f"{totals} (as a photo's only comment)"
+    (scores,) = load_analyzer(choice).comment_scores([text])
+    evidence = scores.evidence
+    totals = f"po {scores.po:+.4f}  gs {scores.gs:+.4f}  quality {scores.quality:.4f} (as a photo's only comment)"
+    verdict = f"Skipped: {scores.skipped}." if scores.skipped else totals
     if format_ == "table":
         found = [
             (

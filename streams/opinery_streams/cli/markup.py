@@ -14,6 +14,7 @@ class Mark(NamedTuple):
     start: int
     end: int
     colour: str
+    label: str | None = None  # in place of its number
 
 
 def marked_up(text: str, marks: Sequence[Mark]) -> str:
@@ -27,7 +28,8 @@ def marked_up(text: str, marks: Sequence[Mark]) -> str:
     colours: dict[int, str] = {}  # of the open marks, innermost last
     for start, end in pairwise([*sorted({0, *opening, *closing}), len(text)]):
         for number in reversed(closing[start]):
-            parts.append(click.style(f"]({number})", fg=colours.pop(number)))
+            label = marks[number - 1].label
+            parts.append(click.style("]" if label == "" else f"]({label or number})", fg=colours.pop(number)))
         for number in opening[start]:
             colours[number] = marks[number - 1].colour
             parts.append(click.style("[", fg=colours[number]))

@@ -74,10 +74,13 @@ def unhide(photos: list[str], settings: Settings) -> None:
 def send(settings: Settings, kind: Kind, events: Iterable[Event], what: str | None = None) -> None:
     from opinery_streams.kafka import publishing
     from opinery_streams.kafka.cluster import Cluster
+    from opinery_streams.kafka.topics import ensure_topics
 
     async def work() -> int:
         async with Cluster(settings) as cluster:
-            return await publishing.publish(cluster, kind, events)
+            await ensure_topics(cluster)
+            async with cluster.producer() as producer:
+                return await publishing.publish(producer, settings.topic(kind), events)
 
     say(f"Published {run(settings, work()):,} {what or kind} to {settings.topic(kind)}.")
 

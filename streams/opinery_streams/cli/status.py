@@ -104,14 +104,13 @@ def watch(from_start: bool, format_: Format, settings: Settings) -> None:
     from opinery_streams.kafka.cluster import Cluster
     from opinery_streams.kafka.subscribing import subscribe
 
-    def ready() -> None:
-        say(f"Watching {settings.topic('scores')}. Ctrl-C stops.")
-        if format_ == "csv":
-            print_csv([_WATCH_COLUMNS])
-
     async def work() -> None:
         async with Cluster(settings) as cluster:
-            async for updates in subscribe(cluster, from_start=from_start, on_ready=ready):
+            batches = await subscribe(cluster, from_start=from_start)
+            say(f"Watching {settings.topic('scores')}. Ctrl-C stops.")
+            if format_ == "csv":
+                print_csv([_WATCH_COLUMNS])
+            async for updates in batches:
                 _print_updates(updates, format_)
 
     with suppress(KeyboardInterrupt):

@@ -1,28 +1,31 @@
 """Sends events to the input topics."""
 
 import time
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import suppress
 
+from aiokafka import AIOKafkaProducer
+
 from opinery.errors import BadEvent
-from opinery.events import Comment, Deletion, Event, Kind, encode
+from opinery.events import Comment, Deletion, Event, encode
 from opinery_streams.batching import as_they_come
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.kafka.sources import read_sources
-from opinery_streams.kafka.topics import ensure_topics
 from opinery_streams.store.positions import Position, partition_name
 from opinery_streams.store.records import Record
 
 
-async def publish(cluster: Cluster, kind: Kind, events: Iterable[Event]) -> int:
+async def publish(producer: AIOKafkaProducer, topic: str, events: Iterable[Event]) -> int:
     """Returns how many events there were, once Kafka has acknowledged them all."""
-    await ensure_topics(cluster)
+    messages = (Message(*encode(event)) for event in events)
+    if isinstance(events, Sequence):
+        await send_all(producer, topic, messages)
+        return len(events)
     count = 0
-    async with cluster.producer() as producer:
-        async for messages in as_they_come((Message(*encode(event)) for event in events), weigh=Message.size):
-            await send_all(producer, cluster.settings.topic(kind), messages)
-            count += len(messages)
+    async for batch in as_they_come(messages, weigh=Message.size):
+        await send_all(producer, topic, batch)
+        count += len(batch)
     return count
 
 

@@ -1,7 +1,7 @@
 """Follows the scores topic."""
 
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator
 from functools import partial
 
 import msgspec
@@ -16,17 +16,21 @@ _decode = msgspec.json.Decoder(Update).decode
 _LOOK_AGAIN_SECONDS = 5  # for added partitions
 
 
-async def subscribe(
-    cluster: Cluster, *, from_start: bool, on_ready: Callable[[], None] = lambda: None
-) -> AsyncIterator[list[Update]]:
-    """Batches of updates, without any whose key has already had a version as high."""
+async def subscribe(cluster: Cluster, *, from_start: bool) -> AsyncGenerator[list[Update], None]:
+    """Batches of the updates that follow this call, without any whose key has already had a version as high."""
     await ensure_topics(cluster)
     name = cluster.settings.topic("scores")
     topic = await cluster.topic(name)
     logs = await cluster.offset_ranges(topic.partitions)
     offsets = {partition: log.start if from_start else log.stop for partition, log in logs.items()}
+    return _follow(cluster, topic, offsets)
+
+
+async def _follow(
+    cluster: Cluster, topic: TopicInfo, offsets: dict[TopicPartition, int]
+) -> AsyncGenerator[list[Update], None]:
+    name = cluster.settings.topic("scores")
     versions: dict[bytes, int] = {}
-    on_ready()
     while True:
         async for records in _read_until_changed(cluster, topic, offsets):
             updates = []

@@ -1,4 +1,4 @@
-<!-- The jars that a Kafka broker needs. programs.py gives kafka.version. -->
+<!-- The jars that a part of Kafka needs. programs.py says which part, and which version. -->
 <project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>opinery</groupId>
@@ -8,7 +8,7 @@
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
+      <artifactId>${kafka.artifact}</artifactId>
       <version>${kafka.version}</version>
     </dependency>
     <!-- With no logging binding, a failed start gives no cause. -->

@@ -19,11 +19,6 @@ KAFKA_VERSION = "4.2.1"
 _REDIS = Download("redis", "Redis", "put redis-server 7 or later on PATH")
 _JAVA = Download("java", "Java", "put java 17 or later on PATH")
 _MAVEN = Download("maven", "Maven", "put mvn 3.6 or later on PATH")
-_KAFKA = Download(
-    f"kafka-{KAFKA_VERSION}",
-    f"Apache Kafka {KAFKA_VERSION}",
-    "name your proxy or mirror in ~/.m2/settings.xml",
-)
 
 
 def from_conda_forge(download: Download, action: Literal["install", "unpack"], spec: str, report: Report) -> Path:
@@ -44,10 +39,15 @@ def java(report: Report) -> Path:
     )
 
 
-def kafka_jars(java: Path, report: Report) -> Path:
-    """The folder of Kafka's jars. Maven fetches them, since it honours the user's mirrors and proxies."""
-    if _KAFKA.complete:
-        return _KAFKA.folder
+def kafka_jars(java: Path, report: Report, artifact: str = "kafka_2.13") -> Path:
+    """The folder of the broker's jars, or of another part of Kafka.
+
+    Maven fetches them, since it honours the user's mirrors and proxies.
+    """
+    advice = "name your proxy or mirror in ~/.m2/settings.xml"
+    download = Download(f"{artifact}-{KAFKA_VERSION}", f"Apache Kafka {KAFKA_VERSION}", advice)
+    if download.complete:
+        return download.folder
     # Maven is to run on the Java that we have checked, whatever JAVA_HOME says.
     env = {**os.environ, "JAVA_HOME": "", "PATH": os.pathsep.join([str(java.parent), *os.get_exec_path()])}
     maven = _on_path("mvn", (3, 6), env) or from_conda_forge(_MAVEN, "unpack", "maven >=3.9,<4", report) / "bin/mvn"
@@ -60,16 +60,17 @@ def kafka_jars(java: Path, report: Report) -> Path:
         Path(__file__).with_name("pom.xml"),
         "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies",
         "-DincludeScope=runtime",
+        f"-Dkafka.artifact={artifact}",
         f"-Dkafka.version={KAFKA_VERSION}",
-        f"-DoutputDirectory={_KAFKA.folder}",
-        f"-DmarkersDirectory={_KAFKA.folder}",
+        f"-DoutputDirectory={download.folder}",
+        f"-DmarkersDirectory={download.folder}",
     ]
     with tempfile.NamedTemporaryFile(buffering=0) as trusted:
         authorities = ssl.create_default_context().get_ca_certs(binary_form=True)
         if authorities and java.is_relative_to(_JAVA.folder):
             trusted.write(java_keystore(authorities))
             env["MAVEN_OPTS"] = f"-Djavax.net.ssl.trustStore={trusted.name} {env.get('MAVEN_OPTS', '')}"
-        return _KAFKA.fetch(argv, report, env)
+        return download.fetch(argv, report, env)
 
 
 def _on_path(name: str, oldest: tuple[int, int], env: Mapping[str, str] | None = None) -> Path | None:

@@ -11,8 +11,8 @@ from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.queues import PhotoChanged, changes_to_announce
 from opinery_streams.store.records import Change, Record, Records
 
-_NOBODY = bytes(PERSON_BYTES)
-_LAST_TURN = b"\xff" * (TURN_TIME_BYTES + 1)  # no id, being UTF-8, starts with this byte
+NOBODY = bytes(PERSON_BYTES)
+LAST_TURN = b"\xff" * (TURN_TIME_BYTES + 1)  # no id, being UTF-8, starts with this byte
 
 
 class _ThreadEdit:
@@ -23,6 +23,10 @@ class _ThreadEdit:
     def __init__(self) -> None:
         self.leaving: dict[bytes, CommentContribution] = {}
         self.joining: dict[bytes, CommentContribution] = {}
+
+
+def id_in(entry: bytes) -> str:
+    return entry[PERSON_BYTES + TURN_TIME_BYTES :].decode()
 
 
 def comment_records(store: Store) -> Records[CommentContribution]:
@@ -74,7 +78,7 @@ def _edit_threads(
             difference.include(comment, counts=comment.person is None, sign=sign)
             if comment.sums is None:
                 continue
-            entry = (comment.person or _NOBODY) + comment.turn(id_)
+            entry = (comment.person or NOBODY) + comment.turn(id_)
             (additions if sign > 0 else removals)[comment.photo].append(entry)
             if comment.person:
                 edit = edits[comment.photo, comment.person]
@@ -94,7 +98,7 @@ async def _count_first_comments(
     # One more than are leaving, so that the first to stay is among them.
     heads = await transaction.read(
         [
-            ("ZRANGEBYLEX", thread(photo), b"[" + person, b"[" + person + _LAST_TURN, "LIMIT", "0", limit)
+            ("ZRANGEBYLEX", thread(photo), b"[" + person, b"[" + person + LAST_TURN, "LIMIT", "0", limit)
             for (photo, person), edit in edits.items()
             for limit in [str(len(edit.leaving) + 1)]
         ]
@@ -109,7 +113,7 @@ async def _count_first_comments(
             if entry in at_hand:
                 difference.count(at_hand[entry], sign)
             elif entry:
-                untouched.append((entry[PERSON_BYTES + TURN_TIME_BYTES :].decode(), sign))
+                untouched.append((id_in(entry), sign))
     records = await comment_records(transaction).read(transaction, dict(untouched))
     for id_, sign in untouched:
         # If it is gone, another worker has just changed the thread, and the commit will fail.

@@ -8,7 +8,7 @@ class Keys:
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
         self.domains = f"{prefix}:domains"
-        self.meta = self.private("meta")  # hash: format, model, synonyms, version
+        self.meta = self.private("meta")  # hash: format, model, synonyms, version, scores_topic
         self.positions = self.private("positions")  # hash: "<topic>:<partition>" to a Position
         self.incidents = self.private("incidents")  # set of messages about events that Kafka lost
         self.dead = self.private("dead")  # set of "<topic>:<partition>:<offset>"
@@ -53,3 +53,7 @@ class Keys:
     def verdicts(self, domain: str, term: str) -> str:
         """Hash: verdict to its praise and complaints. No term holds a tab."""
         return self.private(f"verdicts:{term}\t{domain}")
+
+    def remarks(self, domain: str, term: str, polarity: str) -> str:
+        """Sorted set: the ids of the reviews that praise or blame the term, by time."""
+        return self.private(f"{polarity}:{term}\t{domain}")

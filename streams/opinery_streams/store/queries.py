@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 from itertools import count
 
-from opinery.errors import OpineryError
+from opinery.errors import NotFound
 from opinery.photos.totals import photo_row, rank_photos
 from opinery.resources.report import DomainFacts, ProductQuestion, ProductReport, report_products
 from opinery.resources.totals import from_the_bottom, resource_rows
@@ -67,7 +67,7 @@ async def _chosen_domains(store: Store, domain: str) -> list[str]:
     if not domain:
         return await domains(store)
     if not await store.redis.sismember(store.keys.domains, domain):
-        raise OpineryError(f"no review has the domain {domain!r}: `opinery top resources -n 1` lists the domains")
+        raise NotFound(f"no review has the domain {domain!r}: `opinery top resources -n 1` lists the domains")
     return [domain]
 
 

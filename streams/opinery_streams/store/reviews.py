@@ -1,22 +1,28 @@
 """Turns reviews into changes to their domains' totals, and reads those back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 
 from opinery.resources.totals import DomainTotals, ReviewContribution, Shelf, Verdict
 from opinery_streams.store.connection import Store, Transaction, unpack_total
 from opinery_streams.store.queues import domains_to_rank
-from opinery_streams.store.records import Record, Records
+from opinery_streams.store.records import Change, Record, Records
 
 _pack = msgspec.msgpack.encode
+
+
+def review_records(store: Store) -> Records[ReviewContribution]:
+    return Records(store.keys.records("reviews"), ReviewContribution)
 
 
 async def apply_reviews(transaction: Transaction, events: Sequence[tuple[str, Record[ReviewContribution]]]) -> None:
     keys = transaction.keys
     differences: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
-    for _, old, new in await Records(keys.records("reviews"), ReviewContribution).settle(transaction, events):
+    changes = await review_records(transaction).settle(transaction, events)
+    _index_remarks(transaction, changes, {id_: record.timestamp for id_, record in events})
+    for _, old, new in changes:
         if old:
             differences[old.domain].include(old, -1)
         if new:
@@ -32,6 +38,24 @@ async def apply_reviews(transaction: Transaction, events: Sequence[tuple[str, Re
     named = {record.value.domain for _, record in events if record.value}
     transaction.write_many("SADD", keys.domains, named)
     domains_to_rank(transaction).mark(transaction, named.union(differences))
+
+
+def _index_remarks(
+    transaction: Transaction, changes: Sequence[Change[ReviewContribution]], published: Mapping[str, int]
+) -> None:
+    """A review with no time of its own takes the time when it was published."""
+
+    def indexes(review: ReviewContribution) -> list[str]:
+        remarks = transaction.keys.remarks
+        return [remarks(review.domain, term, "praise") for term in review.praised] + [
+            remarks(review.domain, term, "complaint") for term in review.blamed
+        ]
+
+    for id_, old, new in changes:
+        for key in indexes(old) if old else ():
+            transaction.write("ZREM", key, id_)
+        for key in indexes(new) if new else ():
+            transaction.write("ZADD", key, str((new and new.time) or published[id_]), id_)
 
 
 async def read_links(store: Store, domain: str) -> dict[str, int]:

@@ -1,0 +1,96 @@
+"""`AsyncClient` for code that does not use asyncio."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine, Generator
+from contextlib import suppress
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from opinery_streams.client.asynchronous import AsyncClient
+from opinery_streams.settings import Settings
+from opinery_streams.updates import Update
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def _blocking(
+    method: Callable[Concatenate[AsyncClient, Arguments], Coroutine[Any, Any, Result]],
+) -> Callable[Concatenate["Client", Arguments], Result]:
+    @wraps(method)
+    def call(self: "Client", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        return self._run(method(self._client, *arguments, **options))
+
+    return call
+
+
+class Client:
+    """Threads may share it. Make it after a fork, not before."""
+
+    def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
+        self._client = AsyncClient(settings, **overrides)
+        self.settings = self._client.settings
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="opinery", daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            self._run(self._shut_down())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    publish = _blocking(AsyncClient.publish)
+    delete = _blocking(AsyncClient.delete)
+    delete_author = _blocking(AsyncClient.delete_author)
+    hide = _blocking(AsyncClient.hide)
+    unhide = _blocking(AsyncClient.unhide)
+    wait = _blocking(AsyncClient.wait)
+    status = _blocking(AsyncClient.status)
+    photo = _blocking(AsyncClient.photo)
+    top_photos = _blocking(AsyncClient.top_photos)
+    domains = _blocking(AsyncClient.domains)
+    top_resources = _blocking(AsyncClient.top_resources)
+    top_products = _blocking(AsyncClient.top_products)
+    show_photo = _blocking(AsyncClient.show_photo)
+    show_resource = _blocking(AsyncClient.show_resource)
+    read_review = _blocking(AsyncClient.read_review)
+    read_comment = _blocking(AsyncClient.read_comment)
+
+    def subscribe(self, *, from_start: bool = False) -> Generator[Update, None, None]:
+        """Every update from now on, or from the topic's start, without stale versions."""
+        batches = self._run(self._client.subscribe_to_batches(from_start=from_start))
+
+        def one_by_one() -> Generator[Update, None, None]:
+            try:
+                while True:
+                    yield from self._run(batches.__anext__())
+            finally:
+                if not self._loop.is_closed():
+                    with suppress(RuntimeError):  # it is still being cancelled, which closes it too
+                        self._run(batches.aclose())
+
+        return one_by_one()
+
+    async def _shut_down(self) -> None:
+        await self._client.close()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        await self._loop.shutdown_asyncgens()
+
+    def _run(self, work: Coroutine[Any, Any, Result]) -> Result:
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()  # on Ctrl-C

@@ -1,0 +1,66 @@
+"""Where in Kafka to find the events behind a row."""
+
+from opinery.photos.totals import PERSON_BYTES, CommentContribution
+from opinery.resources.periods import Months
+from opinery.resources.rules import Polarity
+from opinery.resources.totals import ReviewContribution
+from opinery.rows import PhotoRow
+from opinery_streams.store.comments import LAST_TURN, NOBODY, comment_records, id_in
+from opinery_streams.store.connection import Store
+from opinery_streams.store.records import Record
+from opinery_streams.store.reviews import review_records
+
+_PAGE = 500
+_MOST_PAGES = 40  # of remarks on other products or months, before the search gives up
+
+
+async def photo_row(store: Store, photo: str) -> PhotoRow | None:
+    (values,) = await store.read([("HMGET", store.keys.photo(photo), "po", "gs", "quality", "comments")])
+    po, gs, quality, comments = values
+    return PhotoRow(photo, float(po), float(gs), float(quality), int(comments)) if comments else None
+
+
+async def photo_rank(store: Store, row: PhotoRow) -> tuple[int | None, int]:
+    """Its place by quality, with ties by name, and the number of places."""
+    key, score = store.keys.photos("quality"), repr(row.quality)
+    from_bottom, above, below, size = await store.read(
+        [
+            ("ZRANK", key, row.photo),
+            ("ZCOUNT", key, f"({score}", "+inf"),
+            ("ZCOUNT", key, "-inf", f"({score}"),
+            ("ZCARD", key),
+        ]
+    )
+    return None if from_bottom is False else max(1, above + from_bottom - below + 1), size
+
+
+async def counting_comments(store: Store, photo: str, limit: int) -> dict[str, Record[CommentContribution]]:
+    """Up to `limit` of the comments that count, by id."""
+    firsts: dict[bytes, str] = {}
+    start = b"-"
+    while len(firsts) < limit:
+        (page,) = await store.read([("ZRANGEBYLEX", store.keys.thread(photo), start, "+", "LIMIT", "0", str(_PAGE))])
+        for entry in page:
+            person = entry[:PERSON_BYTES]
+            firsts.setdefault(entry if person == NOBODY else person, id_in(entry))
+            start = b"(" + (entry if person == NOBODY else person + LAST_TURN)
+        if len(page) < _PAGE:
+            break
+    records = await comment_records(store).read(store, list(firsts.values())[:limit])
+    return {id_: record for id_, record in records.items() if record.value and record.value.photo == photo}
+
+
+async def latest_remarks(
+    store: Store, domain: str, term: str, polarity: Polarity, limit: int, product: str | None, months: Months
+) -> dict[str, Record[ReviewContribution]]:
+    """The latest reviews that say so, by id."""
+    key, size = store.keys.remarks(domain, term, polarity), _PAGE if product or months.is_bounded else limit
+    found: dict[str, Record[ReviewContribution]] = {}
+    for page in range(_MOST_PAGES):
+        (ids,) = await store.read([("ZREVRANGEBYSCORE", key, "+inf", "-inf", "LIMIT", str(page * size), str(size))])
+        for id_, record in (await review_records(store).read(store, map(bytes.decode, ids))).items():
+            if (review := record.value) and product in (None, review.product) and review.month in months:
+                found[id_] = record
+        if len(found) >= limit or len(ids) < size:
+            break
+    return dict(list(found.items())[:limit])

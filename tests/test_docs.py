@@ -1,0 +1,71 @@
+"""The manual's examples, run as they stand."""
+
+import doctest
+import json
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import jsonschema
+from hypothesis import given
+from hypothesis import strategies as st
+
+from opinery.errors import BadEvent
+from opinery.events import decode
+from opinery_streams.local import programs
+from opinery_streams.schemas import documents
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def test_the_python_page(deployment, monkeypatch):
+    deployment.start_worker()
+    for name, value in deployment.settings.as_environment().items():
+        monkeypatch.setenv(name, value)
+    failed, attempted = doctest.testfile(str(DOCS / "python.md"), module_relative=False)
+    assert (failed, attempted > 10) == (0, True)
+
+
+def test_the_examples_with_stock_tools(deployment):
+    # Kafka's two scripts only start these classes.
+    java = shlex.join(
+        map(str, [programs.java(print), "-cp", programs.kafka_jars(programs.java(print), print, "kafka-tools") / "*"])
+    )
+    here = {
+        "kafka-console-producer.sh": f"{java} org.apache.kafka.tools.ConsoleProducer",
+        "kafka-console-consumer.sh": f"{java} org.apache.kafka.tools.consumer.ConsoleConsumer",
+        "redis-cli": str(Path(programs.redis_server(print)).with_name("redis-cli")),
+        "127.0.0.1:19092": deployment.settings.kafka,
+        "16379": str(deployment.stack.redis.port),
+        " opinery": f" {deployment.prefix}",
+    }
+    deployment.start_worker()
+    deployment.settle()
+    printed = []
+    for example in re.findall(r"```sh\n(.*?)```", (DOCS / "other-languages.md").read_text(), re.S):
+        script = re.sub("|".join(map(re.escape, here)), lambda match: here[match[0]], example)
+        printed.append(subprocess.run(["sh", "-ec", script], check=True, stdout=subprocess.PIPE, text=True).stdout)
+        deployment.settle()
+    _, update, queried = printed
+    update = json.loads(update.splitlines()[-1])
+    jsonschema.validate(update, documents()["update.schema.json"])
+    assert queried.split()[0] == update["photo"] == "dawn"
+    assert float(queried.split()[1]) == update["quality"]
+
+
+def test_the_published_schemas_are_current():
+    assert {path.name: json.loads(path.read_text()) for path in (DOCS / "schemas").iterdir()} == documents()
+
+
+values = st.sampled_from([None, True, 7, 1.5, "", "name", "x" * 513, [], {}])
+
+
+@given(st.dictionaries(st.sampled_from(["id", "photo", "text", "author", "region", "other"]), values))
+def test_the_comment_schema_accepts_what_a_worker_accepts(fields):
+    message = {"photo": "p", "text": ""} | fields
+    try:
+        accepted = bool(decode("comments", json.dumps(message).encode(), default_id="1"))
+    except BadEvent:
+        accepted = False
+    assert jsonschema.Draft7Validator(documents()["comment.schema.json"]).is_valid(message) == accepted
