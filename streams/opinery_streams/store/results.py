@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
+from typing import cast
 
 import msgspec
 
@@ -44,8 +45,9 @@ async def announce_anew(store: Store, lease: Lease, topic_id: str, on_progress: 
     stem, cursor = store.keys.photo_totals(""), None
     while cursor != 0:
         cursor, found = await store.redis.scan(cursor or 0, match=f"{stem}*", count=_KEYS_AT_A_TIME)
+        photos = (key.decode().removeprefix(stem) for key in cast(list[bytes], found))
         transaction = lease.transaction()
-        changes = (PhotoChanged(key.decode().removeprefix(stem), EVERYWHERE) for key in found)
+        changes = (PhotoChanged(photo, EVERYWHERE) for photo in photos)
         changes_to_announce(store).mark(transaction, map(msgspec.msgpack.encode, changes))
         await transaction.commit()
         on_progress()
