@@ -29,8 +29,9 @@ Result = TypeVar("Result")
 class Analyzer:
     """Not thread-safe: it remembers the words that it has seen."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, processes: int = 1) -> None:
         self.model = model
+        self.processes = processes  # that a long run of events may use
         self.reader = Reader(model)
 
     @cached_property

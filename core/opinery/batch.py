@@ -6,9 +6,10 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 
-from opinery.analyzer import Analyzer, in_batches, is_by_owner, isolating_failures
+from opinery.analyzer import Analyzer, in_batches, is_by_owner
 from opinery.errors import BadEvent
 from opinery.events import Comment, Deletion, Event, Review, Visibility
+from opinery.parallel import analysed
 from opinery.photos.rules import Evidence
 from opinery.photos.totals import EVERYWHERE, CommentContribution, PhotoTotals, photo_row, repeats
 from opinery.resources.periods import Months, month_of
@@ -16,7 +17,7 @@ from opinery.resources.report import DomainFacts, ProductQuestion, ProductReport
 from opinery.resources.rules import Usage
 from opinery.resources.synonyms import read_synonyms
 from opinery.resources.totals import DomainTotals, rank_terms, resource_rows
-from opinery.rows import MILLION, PhotoRow, ResourceRow
+from opinery.rows import PhotoRow, ResourceRow
 
 Result = TypeVar("Result")
 Reject: TypeAlias = Callable[[str, BadEvent], None]  # is told the id of each event that can't be analysed
@@ -46,20 +47,24 @@ def _raise(id_: str, error: BadEvent) -> None:
     raise BadEvent(f"event {id_!r}: {error}")
 
 
-def standing(
-    events: Iterable[Event], analyse: Callable[[Sequence[Any]], Sequence[Result]], reject: Reject = _raise
+def current(events: Iterable[Event]) -> Standing[Any]:
+    """The standing events themselves."""
+    return _standing((batch, [e for e in batch if isinstance(e, Review | Comment)]) for batch in in_batches(events))
+
+
+def _standing(
+    batches: Iterable[tuple[list[Event], Sequence[Result | BadEvent]]], reject: Reject = _raise
 ) -> Standing[Result]:
     results: dict[str, Result] = {}
     hidden: set[str] = set()
-    for batch in in_batches(events):
-        texts = [event for event in batch if isinstance(event, Review | Comment)]
-        analysed = iter(isolating_failures(analyse, texts))
+    for batch, its_results in batches:
+        remaining = iter(its_results)
         for event in batch:
             if isinstance(event, Visibility):
                 (hidden.add if event.hidden else hidden.discard)(event.photo)
             elif isinstance(event, Deletion):
                 results.pop(event.id, None)
-            elif isinstance(result := next(analysed), BadEvent):
+            elif isinstance(result := next(remaining), BadEvent):
                 results.pop(event.id, None)
                 reject(event.id, result)
             else:
@@ -87,7 +92,7 @@ def only_months(events: Iterable[Event], months: Months, timed: dict[str, bool])
 
 def domain_totals(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> dict[str, DomainTotals]:
     domains: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
-    for review in standing(events, analyzer.reviews, reject).results.values():
+    for review in _standing(analysed(analyzer, Analyzer.reviews, events), reject).results.values():
         domains[review.domain].include(review)
     return dict(sorted(domains.items()))
 
@@ -105,7 +110,7 @@ def product_report(analyzer: Analyzer, domains: Mapping[str, DomainTotals], ques
 def photo_rows(
     analyzer: Analyzer, events: Iterable[Event], region: str = EVERYWHERE, reject: Reject = _raise
 ) -> list[PhotoRow]:
-    comments, hidden = standing(events, analyzer.comments, reject)
+    comments, hidden = _standing(analysed(analyzer, Analyzer.comments, events), reject)
     repeated = repeats(comments.items())
     totals = PhotoTotals()
     for id_, comment in comments.items():
@@ -118,25 +123,11 @@ def photo_rows(
 
 
 def each_review(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> list[ReviewResult]:
-    def analyse(reviews: Sequence[Review]) -> list[ReviewResult]:
-        findings = analyzer.review_rules.read([review.text for review in reviews])
-        return [ReviewResult(review.id, found.usages) for review, found in zip(reviews, findings, strict=True)]
-
-    return list(standing(events, analyse, reject).results.values())
+    return list(_standing(analysed(analyzer, _review_results, events), reject).results.values())
 
 
 def each_comment(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> list[CommentResult]:
-    def analyse(comments: Sequence[Comment]) -> list[tuple[CommentResult, CommentContribution]]:
-        opinions = analyzer.comment_rules.read([comment.text for comment in comments])
-        found = zip(comments, opinions.skipped, opinions.sums.tolist(), opinions.evidence(), strict=True)
-        pairs = []
-        for comment, skipped, sums, evidence in found:
-            reason = "by the owner" if is_by_owner(comment) else skipped
-            result = CommentResult(comment.id, sums[0] / MILLION, sums[1] / MILLION, reason, evidence)
-            pairs.append((result, CommentContribution.of(comment, None if reason else tuple(sums))))
-        return pairs
-
-    comments, hidden = standing(events, analyse, reject)
+    comments, hidden = _standing(analysed(analyzer, _comment_results, events), reject)
     repeated = repeats((id_, contribution) for id_, (_, contribution) in comments.items())
     results = []
     for id_, (result, contribution) in comments.items():
@@ -144,3 +135,19 @@ def each_comment(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _
         reason = "hidden photo" if contribution.photo in hidden else reason
         results.append(CommentResult(id_, 0.0, 0.0, reason, []) if reason else result)
     return results
+
+
+def _review_results(analyzer: Analyzer, reviews: Sequence[Review]) -> list[ReviewResult]:
+    findings = analyzer.review_rules.read([review.text for review in reviews])
+    return [ReviewResult(review.id, found.usages) for review, found in zip(reviews, findings, strict=True)]
+
+
+def _comment_results(
+    analyzer: Analyzer, comments: Sequence[Comment]
+) -> list[tuple[CommentResult, CommentContribution]]:
+    pairs = []
+    for comment, scores in zip(comments, analyzer.comment_scores([each.text for each in comments]), strict=True):
+        reason = "by the owner" if is_by_owner(comment) else scores.skipped
+        result = CommentResult(comment.id, scores.po, scores.gs, reason, scores.evidence)
+        pairs.append((result, CommentContribution.of(comment, None if reason else ())))
+    return pairs

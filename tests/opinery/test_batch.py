@@ -1,11 +1,15 @@
+import json
+import random
 from datetime import UTC, datetime
 
 import pytest
 
 from opinery import batch
-from opinery.analyzer import isolating_failures
+from opinery.analyzer import Analyzer, isolating_failures
 from opinery.errors import BadEvent
-from opinery.events import Comment, Deletion, Review, Visibility
+from opinery.events import Comment, Deletion, Review, Visibility, decode
+from opinery.model.folder import Model
+from tests.support.histories import untidy
 
 
 def comment(id_, text="A great shot", year=None, **fields):
@@ -76,3 +80,11 @@ def test_running_out_of_memory_is_no_events_fault():
 
     with pytest.raises(MemoryError):
         isolating_failures(analyse, [1])
+
+
+def test_several_processes_give_the_same_results(monkeypatch):
+    monkeypatch.setattr("opinery.analyzer._BATCH_CHARACTERS", 2000)
+    events = [decode("comments", json.dumps(event).encode()) for event in untidy("comments", random.Random(1))]
+    alone, helped = Analyzer(Model.shipped()), Analyzer(Model.shipped(), processes=3)
+    assert batch.photo_rows(helped, events) == batch.photo_rows(alone, events)
+    assert batch.each_comment(helped, events) == batch.each_comment(alone, events)

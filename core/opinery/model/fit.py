@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from opinery.analyzer import Analyzer, in_batches, is_by_owner
-from opinery.batch import standing
+from opinery.batch import current
 from opinery.events import Comment, Event, Review
 from opinery.model.folder import Model
 from opinery.photos.quality.learn import Refit, refit_quality
@@ -26,7 +26,7 @@ def fit(
 
     analyzer = Analyzer(base)
     files: dict[str, bytes] = {}
-    current_reviews: list[Review] = list(standing(reviews, list).results.values())
+    current_reviews: list[Review] = list(current(reviews).results.values())
     if current_reviews:
         files |= analyzer.review_rules.fit(batches(current_reviews))
     if counting := _counting(analyzer, comments):
@@ -41,9 +41,9 @@ def fit_to_ratings(model: Model, comments: Iterable[Event], ratings: Mapping[str
 
 def _counting(analyzer: Analyzer, events: Iterable[Event]) -> list[Comment]:
     """The comments on visible photos, without owners' and repeats."""
-    current: dict[str, Comment]
-    current, hidden = standing(events, list)
-    comments = [c for c in current.values() if c.photo not in hidden and not is_by_owner(c)]
+    standing: dict[str, Comment]
+    standing, hidden = current(events)
+    comments = [c for c in standing.values() if c.photo not in hidden and not is_by_owner(c)]
     contributions: list[tuple[str, CommentContribution]] = []
     for batch in in_batches(comment for comment in comments if comment.author):
         contributions += zip([comment.id for comment in batch], analyzer.comments(batch), strict=True)

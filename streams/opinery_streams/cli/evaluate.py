@@ -89,10 +89,10 @@ def _models(folder: Path | None, tagger: str | None, *, paper_seeds: bool) -> tu
 
 
 def _by_domain(inputs: Inputs, files: Sequence[Path]) -> dict[str, list[Review]]:
-    from opinery.batch import standing
+    from opinery.batch import current
 
     domains = defaultdict(list)
-    for review in standing(inputs.events("reviews", files), list).results.values():
+    for review in current(inputs.events("reviews", files)).results.values():
         domains[review.domain].append(review)
     return dict(sorted(domains.items()))
 

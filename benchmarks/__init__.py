@@ -1,0 +1,1 @@
+"""Times Opinery beside its peers: `python -m benchmarks --help`."""

@@ -1,0 +1,70 @@
+"""Spreads batches over processes once there turn out to be many. Results keep their order."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
+
+from opinery.analyzer import Analyzer, in_batches, isolating_failures
+from opinery.errors import BadEvent
+from opinery.events import Comment, Event, Review
+from opinery.model.folder import Model
+
+Result = TypeVar("Result")
+Job: TypeAlias = Callable[[Analyzer, Sequence[Any]], Sequence[Result]]  # a module-level function, so it pickles
+
+_BATCHES_BEFORE_HELP = 8  # a helper takes about a second to start
+_MOST_HELPERS = 7  # past that, this process can't read and sum fast enough
+_QUEUED_PER_HELPER = 2
+_MOST_WAITING = 100  # batches that are done, behind one that is not
+
+_helpers_analyzer: Analyzer
+
+
+def analysed(
+    analyzer: Analyzer, job: Job[Result], events: Iterable[Event]
+) -> Iterator[tuple[list[Event], list[Result | BadEvent]]]:
+    """Each batch, with a result for each of its texts. This process takes whatever its helpers have no room for."""
+    helpers = min(analyzer.processes - 1, _MOST_HELPERS)
+    waiting: deque[tuple[list[Event], Future[list[Result | BadEvent]]]] = deque()
+    pool = None
+    with ExitStack() as running:
+        for number, batch in enumerate(in_batches(events)):
+            if helpers and number == _BATCHES_BEFORE_HELP:
+                pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"), _start, (analyzer.model,))
+                running.callback(pool.shutdown, cancel_futures=True)
+            texts = [event for event in batch if isinstance(event, Review | Comment)]
+            if pool and sum(not future.done() for _, future in waiting) < helpers * _QUEUED_PER_HELPER:
+                future = pool.submit(_help, job, texts)
+            else:
+                future = Future()
+                future.set_result(isolating_failures(partial(job, analyzer), texts))
+            waiting.append((batch, future))
+            while waiting and (waiting[0][1].done() or len(waiting) > _MOST_WAITING):
+                done, future = waiting.popleft()
+                yield done, future.result()
+        for done, future in waiting:
+            yield done, future.result()
+
+
+def _start(model: Model) -> None:
+    global _helpers_analyzer
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops us
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _helpers_analyzer = Analyzer(model)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _help(job: Job[Result], texts: Sequence[Any]) -> list[Result | BadEvent]:
+    return isolating_failures(partial(job, _helpers_analyzer), texts)
