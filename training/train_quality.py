@@ -23,7 +23,7 @@ from opinery.photos.quality.examples import Examples, normal_scores
 from opinery.photos.quality.learn import FOLDS, PULL, learn, predict
 from opinery.photos.quality.score import PRIOR_COMMENTS
 from opinery.photos.quality.table import QUALITY_FILE, ClueWeights
-from opinery.photos.ratings import read_ratings
+from opinery_streams.cli.inputs import ratings_in
 
 _SHIPPED = Path(opinery.model.__file__).parent / "shipped" / "default"
 _NOTHING = ClueWeights(np.array([ANY_COMMENT]), np.array([0]))
@@ -57,7 +57,7 @@ class Corpus:
 @click.option("--measure", is_flag=True, help="Print Spearman's rho on held-out photos, and write nothing.")
 def main(files: tuple[Path, ...], ratings: Path, out: Path, measure: bool) -> None:
     paths = sorted(files)
-    corpus = read_corpus(paths, read_ratings(ratings.read_text("utf-8-sig")))
+    corpus = read_corpus(paths, ratings_in(ratings))
     if measure:
         _report(corpus, [path.name for path in paths])
     else:

@@ -7,7 +7,7 @@ import click
 from opinery.errors import OpineryError
 from opinery.model.folder import METHODS, Method
 from opinery_streams.cli import options
-from opinery_streams.cli.inputs import Inputs, each_method, read_text
+from opinery_streams.cli.inputs import Inputs, each_method, ratings_in
 from opinery_streams.cli.output import Format, print_rows, progress, say
 from opinery_streams.files import Layout
 
@@ -16,7 +16,7 @@ _FEWEST_PHOTOS = 3
 
 @click.command()
 @options.files
-@click.option("--ratings", type=options.FILE, required=True, help="CSV with the columns photo and rating.")
+@click.option("--ratings", type=options.FILE, required=True, help="A table with the columns photo and rating.")
 @options.min_comments
 @click.option("--method", type=click.Choice(METHODS), help="Measure only this method.")
 @options.model_folder
@@ -39,10 +39,9 @@ def comments(
     """
     from opinery.batch import photo_rows
     from opinery.photos.evaluation import Agreement, agreements
-    from opinery.photos.ratings import read_ratings
     from opinery_streams.analyzers import ready_analyzer
 
-    rated = read_ratings(read_text(ratings))
+    rated = ratings_in(ratings)
     models = each_method(model, tagger)
     with Inputs(layout, "comments") as inputs:
         events = list(inputs.events("comments", files))

@@ -8,7 +8,7 @@ from opinery.errors import OpineryError
 from opinery.events import KINDS, Event
 from opinery.model.folder import Model
 from opinery_streams.cli import options
-from opinery_streams.cli.inputs import Inputs, load_analyzer, read_text
+from opinery_streams.cli.inputs import Inputs, load_analyzer, ratings_in, read_text
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import progress, say
 from opinery_streams.files import Layout
@@ -18,7 +18,7 @@ from opinery_streams.files import Layout
 @click.argument("out", metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--reviews", type=options.FILE, multiple=True, help="Learn resource verbs from this file.")
 @click.option("--comments", type=options.FILE, multiple=True, help="Learn word weights from this file.")
-@click.option("--ratings", type=options.FILE, help="Adapt quality to this CSV, with the columns photo and rating.")
+@click.option("--ratings", type=options.FILE, help="Adapt quality to this table, with the columns photo and rating.")
 @click.option(
     "--lexicon",
     type=options.FILE,
@@ -41,11 +41,10 @@ def fit(
     With no files it only copies that model, for you to edit.
     """
     from opinery.model.fit import fit as fit_model
-    from opinery.photos.ratings import read_ratings
 
     if ratings and not comments:
         raise click.UsageError("--ratings needs --comments, with the comments on the rated photos")
-    rated = read_ratings(read_text(ratings)) if ratings else None
+    rated = ratings_in(ratings) if ratings else None
     refit = choice.model and choice.model.resolve() == out.resolve()
     if out.exists() and any(out.iterdir()) and not refit:
         raise OpineryError(f"{out} is not empty: choose a new folder, or add --model {out} to refit it in place")

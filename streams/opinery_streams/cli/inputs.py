@@ -3,16 +3,19 @@
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from opinery.errors import BadEvent, OpineryError
 from opinery.events import Event, Kind
 from opinery.model.folder import METHODS, Method, Model
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import progress, say
-from opinery_streams.files import STANDARD_INPUT, Layout, read_events
+from opinery_streams.files import STANDARD_INPUT, Layout, read_events, read_ratings
+from opinery_streams.files.repeats import Repeats
 
 if TYPE_CHECKING:
+    from tqdm import tqdm
+
     from opinery.analyzer import Analyzer
 
 
@@ -23,6 +26,7 @@ class Inputs:
         layout.check(*kinds)
         self._layout = layout
         self._bad_rows = 0
+        self._bar: tqdm[Any] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -32,8 +36,11 @@ class Inputs:
             raise OpineryError(f"{self._bad_rows:,} bad {'row was' if self._bad_rows == 1 else 'rows were'} left out")
 
     def events(self, kind: Kind, paths: Sequence[Path]) -> Iterator[Event]:
+        repeats = Repeats()
         for path in paths:
-            yield from self._read(kind, path)
+            yield from repeats.watch(self._read(kind, path))
+        if summary := repeats.summary():
+            say(summary)
 
     def reject_event(self, id_: str, error: BadEvent) -> None:
         self._reject(f"event {id_}", error)
@@ -41,17 +48,32 @@ class Inputs:
     def _read(self, kind: Kind, path: Path) -> Iterator[Event]:
         size = None if path == STANDARD_INPUT else path.stat().st_size
         with progress(path.name, size, "B") as bar:
+            self._bar = bar
             yield from read_events(
                 path,
                 kind,
                 self._layout,
-                reject=lambda line, error: self._reject(f"{path}, line {line}", error),
+                reject=lambda place, error: self._reject(f"{path}, {place}", error),
+                note=lambda note: self._say(f"{path}: {note}"),
                 on_bytes=lambda done: bar.update(done - bar.n),
             )
 
     def _reject(self, where: str, error: BadEvent) -> None:
         self._bad_rows += 1
-        say(f"{where}: {error}")
+        self._say(f"{where}: {error}")
+
+    def _say(self, message: str) -> None:
+        """tqdm draws its bar again after a message, even one that is not due yet, and would never clear that."""
+        if self._bar is None or self._bar.disable:
+            say(message)
+            return
+        self._bar.disable = self._bar.last_print_t == self._bar.start_t
+        say(message)
+        self._bar.disable = False
+
+
+def ratings_in(path: Path) -> dict[str, float]:
+    return read_ratings(path, lambda note: say(f"{path}: {note}"))
 
 
 def read_text(path: Path) -> str:

@@ -16,6 +16,7 @@ from opinery.resources.periods import PERS, Months, Per, first_month, last_month
 from opinery.rows import PHOTO_SCORES
 from opinery_streams.cli.output import FORMATS, Format
 from opinery_streams.files import Layout
+from opinery_streams.files.layout import DATE_ORDERS
 from opinery_streams.settings import SECURITY, Settings, variable_of
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -182,7 +183,7 @@ layout = _group(
         metavar="FIELD=NAME",
         multiple=True,
         callback=_pairs,
-        help="Read a field from this column.",
+        help="Read a field from this column. With no NAME, leave the field out.",
     ),
     click.option(
         "--set",
@@ -192,6 +193,9 @@ layout = _group(
         callback=_pairs,
         help="Give every row this value.",
     ),
+    click.option("--dates", type=click.Choice(DATE_ORDERS), help="How to read 01/02/2024, if the file doesn't show."),
+    click.option("--encoding", metavar="NAME", help="The file's encoding, if the guess is wrong."),
+    click.option("--sheet", metavar="NAME", help="The sheet to read in an xlsx file."),
 )
 view = _group(
     "view",

@@ -1,0 +1,30 @@
+"""What every format is read into."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from opinery.errors import BadEvent
+
+Place: TypeAlias = int | str  # a line's number, or words for a place in a file that has no lines
+Record: TypeAlias = Mapping[str, object]
+Rows: TypeAlias = Iterator[tuple[Place, Record | BadEvent]]
+
+
+@dataclass(frozen=True)
+class Table:
+    names: list[str]
+    rows: Rows
+
+
+@dataclass(frozen=True)
+class Objects:
+    """JSON has no header: `sample` holds the first objects, and later ones may have other keys."""
+
+    sample: list[Record]
+    rows: Rows
+    lines: Iterator[tuple[int, bytes]] | None = None  # JSON Lines unparsed, to read in the place of `rows`
+
+
+def in_words(place: Place) -> str:
+    return f"line {place}" if isinstance(place, int) else place

@@ -1,0 +1,119 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from opinery.errors import OpineryError
+from opinery.events import Comment, Deletion
+from tests.support.command import opinery
+from tests.support.tables import as_json_lines
+
+TV = {"kind": "reviews", "constants": {"domain": "tv"}}
+
+
+def test_a_shops_json_dump(read):
+    first = {"overall": 5.0, "reviewTime": "01 2, 2020", "reviewerID": "U1", "asin": "0012", "style": {"Size:": "S"}}
+    first |= {"reviewerName": "Al", "reviewText": "Uses ink.", "summary": "Thirsty", "unixReviewTime": 1577923200}
+    second = {name: value for name, value in first.items() if name != "reviewText"} | {"image": ["x"]}
+    found = read(as_json_lines([first, second]), **TV)
+    assert found.each("text") == ["Thirsty\nUses ink.", "Thirsty"]
+    assert found.notes == [
+        "took reviewText as text, summary as title, asin as product, unixReviewTime as time; "
+        "left overall, reviewTime, reviewerID, style.Size:, reviewerName, image"
+    ]
+    assert (found.events[0].product, found.events[0].time) == ("0012", datetime(2020, 1, 2, tzinfo=UTC))
+
+
+def test_a_scrape_with_titles_and_long_cells(read):
+    content = 'body,Product_ID,title,size_for_review,rating_for_review\n"One.\n\nTwo.",B01,Fine,Size: 9,5.0 out of 5\n'
+    (review,) = read(content, **TV).events
+    assert (review.text, review.product) == ("Fine\nOne.\n\nTwo.", "B01")
+    assert read(content, columns={"text": "BODY"}, **TV).each("text") == ["One.\n\nTwo."]
+    assert read(content, columns={"text": "title"}, **TV).each("text") == ["Fine"]
+
+
+def test_a_table_from_r(read):
+    content = '"","photoId","comments"\r\n"1","407","Très beau café <U+0001F44D>"\r\n"2","407",NA\r\n'
+    found = read(content.encode("cp1252"))
+    assert found.each("text") == ["Très beau café 👍", ""]
+    assert found.notes[-1] == "took photoId as photo, comments as text; left #1"
+    assert not {"1", "2"} & set(found.each("id"))
+
+
+def test_an_app_stores_export(read):
+    header = "reviewId,userName,userImage,Review,score,thumbsUpCount,reviewCreatedVersion,at,replyContent,repliedAt"
+    row = "r1,Al,x,Slow,1,0,8.6,6/22/2021 2:20,Sorry,7/1/2021 0:00,newest,com.app"
+    (review,) = read(f"{header},sortOrder,appId\n{row}\n", **TV).events
+    assert (review.text, review.product, review.time) == ("Slow", "com.app", datetime(2021, 6, 22, 2, 20, tzinfo=UTC))
+    assert review.id != "r1"
+
+
+def test_a_beauty_shops_export(read):
+    content = "Review_ID,Rating,Location,Rating_Submit_Dt,Username,Review\nR1,1,USA,2022-05-26T12:58:00.430Z,Al,Dry\n"
+    assert read(content, **TV).notes == [
+        "took Review as text; left Review_ID, Rating, Location, Rating_Submit_Dt, Username"
+    ]
+    (review,) = read(content, columns={"id": "Review_ID", "time": "Rating_Submit_Dt"}, **TV).events
+    assert (review.id, review.time.year) == ("R1", 2022)
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "message"),
+    [
+        ("photo,Body,The Comment,Comments\n", {}, "--column text=Body or --column text=Comments"),
+        ("photo,text,text\n", {}, "--column text=text or --column 'text=text #2'"),
+        ("photo,text,date,time\n", {}, "--column time=date or --column time=time"),
+        ("photo,text,id,ID\n", {}, "--column id=id or --column id=ID"),
+        ("photo,words,type\np,hi,comment\n", {"time": ""}, "add --column text=NAME. The columns are photo, words"),
+        ("p1,Nice shot\n", {}, "The columns are p1, Nice shot"),
+        ("photo,text\n", {"author": "who"}, "--column author=who names no column. The columns are photo, text"),
+        ('{"photo": "p", "text": "a"}\n', {"author": "who"}, "names no column"),
+        ('{"text": "a"}\n', {}, "add --column photo=NAME"),
+    ],
+)
+def test_a_doubt_lists_the_columns_and_the_flag(read, content, columns, message):
+    with pytest.raises(OpineryError) as refusal:
+        read(content, columns=columns)
+    assert message in str(refusal.value)
+
+
+def test_a_photos_title_is_nobodys_opinion(read):
+    assert read("photo,title,text\np,Beautiful light,Hm\n").each("text") == ["Hm"]
+
+
+def test_names_that_many_share_are_no_author(read):
+    names = ["Anonymous", "A Google user", "[deleted]", "NULL", "NA", "guest", "Ann", "王"]
+    found = read("photo,text,username\n" + "".join(f"p,Nice,{name}\n" for name in names))
+    assert found.each("author") == [None] * 6 + ["Ann", "王"]
+
+
+def test_cells_from_databases_and_spreadsheets(read):
+    rows = ["NULL,p,None,NA,\\N,", '"=""007""", 12.0 ,x,n/a,NaT,no', "9,4.07749E+10,x,,,", "8,,,,,TRUE", "Total,5,,,,"]
+    found = read("\n".join(["id,photo,text,region,time,deleted", *rows]))
+    assert found.events == [
+        Comment(found.events[0].id, "p", "None", region="na"),
+        Comment("007", "12", "x"),
+        Deletion("8"),
+    ]
+    assert found.events[0].id != "NULL"
+    assert list(found.bad) == ["line 4", "line 6"]
+
+
+def test_json_keys_that_are_nested_or_come_late(read):
+    rows = [{"photo": {"id": 7}, "body": "x" * 100, "n": float("nan")}] * 1000
+    found = read(as_json_lines([*rows, {"photo": {"id": 8}, "body": None, "user": {"id": "u"}}]))
+    assert (found.bad, found.events[0].photo, found.events[-1].author) == ({}, "7", "u")
+    assert found.notes[-1].startswith("from line 1001, took")
+
+
+def test_the_command_says_what_it_took_and_merged():
+    table = "Photo;Comment;Posted at;Likes\n" + "p;Nice shot;2024-01-02;1\n" * 3
+    said = opinery("analyze", "comments", "-", stdin=table).stderr
+    assert "took Photo as photo, Comment as text, Posted at as time; left Likes" in said
+    assert "Merged 2 repeated rows" in said
+    assert len(said.splitlines()) == 2
+
+
+def test_a_messages_other_keys_are_left_as_on_a_topic(read):
+    found = read(as_json_lines([{"photo": "p", "text": "Nice", "reviewer": "Al", "likes": 3}]))
+    assert found.each("author") == [None]
+    assert found.notes[0].endswith("add --column author=reviewer")
