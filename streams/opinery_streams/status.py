@@ -32,6 +32,7 @@ class Status(msgspec.Struct):
     lag: int  # offsets that are published and not yet applied
     reviews_lag: int
     comments_lag: int
+    applied: int  # offsets; a rebuild or a rescore sets it back
     unranked_domains: int
     unannounced: int
     dead_letters: int
@@ -46,7 +47,8 @@ async def read_status(cluster: Cluster, store: Store) -> Status:
     await stored_model(store)
     sources = await read_sources(cluster)
     kinds = {source.topic: source.kind for source in sources}
-    lags = lag_by_topic(await input_logs(cluster, sources), await read_positions(store))
+    positions = await read_positions(store)
+    lags = lag_by_topic(await input_logs(cluster, sources), positions)
     reviews_lag, comments_lag = (sum(lag for topic, lag in lags.items() if kinds[topic] == kind) for kind in KINDS)
     (dead,) = await store.read([("SCARD", store.keys.dead)])
     chosen = await read_chosen(cluster)
@@ -60,6 +62,7 @@ async def read_status(cluster: Cluster, store: Store) -> Status:
         lag=sum(lags.values()),
         reviews_lag=reviews_lag,
         comments_lag=comments_lag,
+        applied=sum(position.offset for position in positions.values()),
         unranked_domains=(await domains_to_rank(store).progress()).waiting,
         unannounced=(await changes_to_announce(store).progress()).waiting,
         dead_letters=dead,

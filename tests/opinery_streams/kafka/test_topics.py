@@ -19,7 +19,7 @@ def test_publishing_first_makes_topics_that_keep_everything(deployment):
     assert config("reviews")["retention.ms"] == config("comments")["retention.ms"] == "-1"
     assert config("scores")["cleanup.policy"] == "compact"
     assert deployment.rows("status")[0] == {
-        **dict.fromkeys(["workers", "comments_lag", "unranked_domains", "unannounced", "dead_letters"], 0),
+        **dict.fromkeys(["workers", "comments_lag", "applied", "unranked_domains", "unannounced", "dead_letters"], 0),
         **{"lag": 1, "reviews_lag": 1, "model": None, "method": None, "fields": [], "warnings": []},
     }
 
