@@ -14,6 +14,7 @@ from opinery_streams.cli import (
     publish,
     rescore,
     run,
+    serve,
     show,
     status,
     top,
@@ -31,7 +32,7 @@ def opinery() -> None:
     """
 
 
-for module in analyze, dead_letters, evaluate, explain, fit, publish, rescore, run, show, status, top, worker:
+for module in analyze, dead_letters, evaluate, explain, fit, publish, rescore, run, serve, show, status, top, worker:
     for command in module.COMMANDS:
         opinery.add_command(command)
 

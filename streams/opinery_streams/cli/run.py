@@ -3,11 +3,12 @@
 import signal
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import click
 
 from opinery.events import KINDS
-from opinery_streams.cli import options
+from opinery_streams.cli import options, serve
 from opinery_streams.cli.inputs import Inputs
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import say
@@ -16,7 +17,13 @@ from opinery_streams.cli.services import run
 from opinery_streams.files import Layout
 from opinery_streams.settings import Settings
 
+if TYPE_CHECKING:
+    from opinery_streams.web.access import Door
+
 _SAMPLE = Path(__file__).parents[1] / "sample"
+_http_port = options.variable(
+    "--http-port", type=serve.PORTS, metavar="PORT", help=f"The dashboard's. By default {serve.PORT}, or any free one."
+)
 
 
 @click.command()
@@ -26,21 +33,26 @@ _SAMPLE = Path(__file__).parents[1] / "sample"
     help="By default, your user's data folder.",
 )
 @click.option("--services-only", is_flag=True, help="Only Kafka, with the topics, and Redis.")
+@_http_port
 @options.settings
 @options.model
-def up(data_dir: Path | None, services_only: bool, settings: Settings, choice: ModelChoice) -> None:
-    """Run Kafka, Redis and a worker on this machine until interrupted. The data survives."""
+def up(
+    data_dir: Path | None, services_only: bool, http_port: int | None, settings: Settings, choice: ModelChoice
+) -> None:
+    """Run Kafka, Redis, a worker and the dashboard on this machine until interrupted. The data survives."""
     from platformdirs import user_data_path
 
     from opinery_streams.local.deployment import LocalDeployment
 
     choice.load()  # a mistake in it should not wait for the servers
     folder = data_dir or user_data_path("opinery")
+    door = None if services_only else _open_door(http_port)
     _treat_signals_as_ctrl_c()
     with LocalDeployment(folder, settings, say) as local:
         run(local.settings, local.create_topics())
-        if not services_only:
+        if door:
             local.start_worker(choice.as_arguments())
+            local.start_dashboard(door)
         say(f"Ready. Kafka is at {local.settings.kafka}, Redis at {local.settings.redis}, data in {folder}.")
         local.supervise()
 
@@ -48,15 +60,19 @@ def up(data_dir: Path | None, services_only: bool, settings: Settings, choice: M
 @click.command()
 @click.option("--reviews", type=options.FILE, multiple=True, help="Stream this file instead of the sample.")
 @click.option("--comments", type=options.FILE, multiple=True, help="Stream this file instead of the sample.")
-@click.option("--keep", is_flag=True, help="Stay up afterwards, until interrupted.")
+@click.option("--keep", is_flag=True, help="Stay up afterwards, with the dashboard, until interrupted.")
+@_http_port
 @options.layout
 @options.model
-def demo(reviews: list[Path], comments: list[Path], keep: bool, layout: Layout, choice: ModelChoice) -> None:
+def demo(
+    reviews: list[Path], comments: list[Path], keep: bool, http_port: int | None, layout: Layout, choice: ModelChoice
+) -> None:
     """Stream a sample, or your files, through a throwaway Kafka and Redis, and print the rankings."""
     from opinery_streams.cli.tour import show_rankings
     from opinery_streams.local.deployment import LocalDeployment
 
     choice.load()
+    door = _open_door(http_port) if keep else None
     files = {"reviews": reviews, "comments": comments}
     if not reviews and not comments:
         say("The sample's reviews and comments are made up.")
@@ -72,10 +88,20 @@ def demo(reviews: list[Path], comments: list[Path], keep: bool, layout: Layout, 
             if files[kind]:
                 send(local.settings, kind, inputs.events(kind, files[kind]))
         run(local.settings, local.watching(show_rankings(local.settings)))
-        if keep:
+        if door:
+            local.start_dashboard(door)
             variables = f"OPINERY_KAFKA={local.settings.kafka} OPINERY_REDIS={local.settings.redis}"
             say(f"Still running; Ctrl-C stops it. To use it from another terminal: export {variables}")
             local.supervise()
+
+
+def _open_door(port: int | None) -> "Door":
+    """Before the servers start, so that a busy port does not wait for them."""
+    from opinery_streams.monitoring.logs import start_logging
+    from opinery_streams.web.access import Door
+
+    start_logging(as_json=False)
+    return Door.open(serve.HOST, serve.PORT, 0) if port is None else Door.open(serve.HOST, port)
 
 
 def _treat_signals_as_ctrl_c() -> None:

@@ -1,4 +1,4 @@
-"""A whole deployment on this machine: Kafka, Redis and workers."""
+"""A whole deployment on this machine: Kafka, Redis, workers and the dashboard."""
 
 import asyncio
 import os
@@ -6,6 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Coroutine, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -17,6 +18,8 @@ from opinery_streams.local.cache import Report
 from opinery_streams.local.process import Child, log_tail
 from opinery_streams.local.stack import Stack
 from opinery_streams.settings import SECURITY, Settings, variable_of
+from opinery_streams.web.access import Door
+from opinery_streams.web.background import serving
 
 Result = TypeVar("Result")
 
@@ -51,6 +54,8 @@ class LocalDeployment:
             self._stack = Stack(data_dir, int(kafka[1]), int(redis[1]), report)
         self.settings = settings
         self._workers: list[tuple[Child, Path | None]] = []
+        self._dashboard: Future[None] | None = None
+        self._report = report
         self._held = ExitStack()
 
     def __enter__(self) -> Self:
@@ -67,9 +72,15 @@ class LocalDeployment:
     def start_worker(self, arguments: Sequence[str], log: Path | None = None) -> None:
         self._workers.append((self._held.enter_context(start_worker(self.settings, arguments, log)), log))
 
+    def start_dashboard(self, door: Door) -> None:
+        self._dashboard = self._held.enter_context(serving(self.settings, door))
+        self._report(f"The dashboard is at {door.url}")
+
     def check(self) -> None:
         """Raise if any part has ended."""
         self._stack.check()
+        if self._dashboard and self._dashboard.done():
+            self._dashboard.result()
         for worker, log in self._workers:
             if (status := worker.poll()) is not None:
                 raise OpineryError(f"the worker ended with status {status}. {log_tail(log) if log else ''}")

@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 
+from opinery_streams.local.process import Child
 from opinery_streams.local.service import free_port
 from tests.support.command import COMMAND, SAMPLE, environment, opinery, rows, sample, write_lines
 from tests.support.deployment import wait_for
+from tests.support.web import Server
 
 REVIEWS, COMMENTS = SAMPLE / "reviews.jsonl", SAMPLE / "comments.jsonl"
 
@@ -98,6 +100,13 @@ def test_a_missing_service_gets_one_line_without_the_password(arguments, service
     assert "hunter2" not in line
 
 
+def test_demo_can_stay_up_with_the_dashboard(tmp_path):
+    with Child([*COMMAND, "demo", "--keep"], environment(), tmp_path / "demo.log") as demo:
+        assert "printer" in Server(tmp_path / "demo.log").get("domains")["rows"]
+        wait_for(lambda: "Still running" in (tmp_path / "demo.log").read_text())
+        assert demo.stop() == 0
+
+
 def test_demo_streams_the_sample():
     printed = opinery("demo").stdout
     assert rows("analyze", "comments", COMMENTS)[0]["photo"] in printed
@@ -116,6 +125,10 @@ def test_up_keeps_its_data_and_leaves_nothing_running(tmp_path):
                 if not flags:
                     opinery("publish", "comments", COMMENTS, env=env)
                 opinery("status", "--wait", "--timeout", 60, env=env)
+                if flags:
+                    assert "dashboard" not in log.read_text()
+                else:
+                    assert Server(log).get("photos", limit=3)["rows"] == rows("top", "photos", "-n", 3, env=env)
                 assert rows("top", "photos", "-n", 3, env=env) == rows("analyze", "comments", COMMENTS, "-n", 3)
             finally:
                 up.send_signal(stop)

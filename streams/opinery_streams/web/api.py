@@ -1,0 +1,130 @@
+"""The API's endpoints. Each one's annotations and docstring describe it in OpenAPI."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple, get_type_hints
+
+from opinery.evidence import PhotoEvidence
+from opinery.rows import PhotoRow, ProductRow, ResourceRow, TrendRow
+from opinery_streams.client import AsyncClient
+from opinery_streams.status import Status
+from opinery_streams.web.messages import (
+    AboutDomain,
+    AboutPeriods,
+    AboutPhoto,
+    AboutPhotos,
+    AboutProducts,
+    AboutSentences,
+    AboutTrends,
+    Explanation,
+    Page,
+    Paging,
+    PeriodRow,
+    Question,
+    Sentences,
+    Text,
+)
+
+
+async def photos(client: AsyncClient, asked: AboutPhotos) -> Page[PhotoRow]:
+    """Photos, best first."""
+    rows = await client.top_photos(
+        asked.rows_needed, by=asked.by, region=asked.region or "", worst=asked.worst, min_comments=asked.min_comments
+    )
+    return asked.page(rows)
+
+
+async def photo(client: AsyncClient, asked: AboutPhoto) -> PhotoEvidence:
+    """A photo's rank, its PO by feature, and its comments with the words that scored."""
+    return await client.show_photo(asked.photo, asked.limit)
+
+
+async def domains(client: AsyncClient, asked: Paging) -> Page[str]:
+    """The kinds of product, by name."""
+    return asked.page(await client.domains())
+
+
+async def resources(client: AsyncClient, asked: AboutDomain) -> Page[ResourceRow]:
+    """What a kind of product uses up, by rank."""
+    return asked.page(await client.top_resources(asked.domain, asked.rows_needed))
+
+
+async def products(client: AsyncClient, asked: AboutProducts) -> Page[ProductRow]:
+    """Products, from the most praised for a resource."""
+    rows, notes = await client.top_products(
+        asked.domain, asked.resource, n=asked.rows_needed, worst=asked.worst, since=asked.since, until=asked.until
+    )
+    return asked.page([row for row in rows if isinstance(row, ProductRow)], notes)
+
+
+async def trends(client: AsyncClient, asked: AboutTrends) -> Page[TrendRow]:
+    """A row for each product and period: products by their score, and each one's periods oldest first."""
+    return asked.page(*await _trend_rows(client, asked, asked.rows_needed, asked.worst))
+
+
+async def periods(client: AsyncClient, asked: AboutPeriods) -> Page[PeriodRow]:
+    """Praise and complaints in each period that has reviews, latest first: of one product, or of all together."""
+    rows, notes = await _trend_rows(client, asked, None, worst=False)
+    totals: dict[str, PeriodRow] = {}
+    for row in rows:
+        if asked.product in (None, row.product):
+            total = totals.setdefault(row.period, PeriodRow(row.period))
+            total.reviews += row.reviews
+            total.praise += row.praise
+            total.complaints += row.complaints
+    return asked.page([totals[period] for period in sorted(totals, reverse=True)], notes)
+
+
+async def sentences(client: AsyncClient, asked: AboutSentences) -> Sentences:
+    """The latest sentences of praise and of complaint about a resource."""
+    found = await client.show_resource(
+        asked.domain, asked.resource, asked.limit, product=asked.product, since=asked.since, until=asked.until
+    )
+    return Sentences(found.term, found.praise, found.complaints)
+
+
+async def explain(client: AsyncClient, asked: Text) -> Explanation:
+    """What the deployment's model finds in a text. Nothing is published or kept."""
+    return Explanation(await client.read_review(asked.text), await client.read_comment(asked.text))
+
+
+async def status(client: AsyncClient, asked: Question) -> Status:
+    """Lag, workers, dead letters, the model and warnings."""
+    return await client.status()
+
+
+async def _trend_rows(
+    client: AsyncClient, asked: AboutTrends | AboutPeriods, n: int | None, worst: bool
+) -> tuple[list[TrendRow], list[str]]:
+    rows, notes = await client.top_products(
+        asked.domain, asked.resource, n=n, worst=worst, since=asked.since, until=asked.until, per=asked.per
+    )
+    return [row for row in rows if isinstance(row, TrendRow)], notes
+
+
+class Endpoint(NamedTuple):
+    answer: Callable[[AsyncClient, Any], Awaitable[Any]]
+    method: str = "GET"  # POST only keeps a long or private text out of the address
+
+    @property
+    def path(self) -> str:
+        return f"/api/{self.answer.__name__}"
+
+    @property
+    def types(self) -> tuple[Any, Any]:
+        """Of its question and its answer."""
+        hints = get_type_hints(self.answer)
+        return hints["asked"], hints["return"]
+
+
+ENDPOINTS = [
+    Endpoint(photos),
+    Endpoint(photo),
+    Endpoint(domains),
+    Endpoint(resources),
+    Endpoint(products),
+    Endpoint(trends),
+    Endpoint(periods),
+    Endpoint(sentences),
+    Endpoint(status),
+    Endpoint(explain, "POST"),
+]
