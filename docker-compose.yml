@@ -1,4 +1,4 @@
-# One host, with no passwords: the ports are open on loopback only. See docs/deployment.md.
+# One host. Kafka and Redis have no passwords, so the ports are open on loopback only. See docs/deployment.md.
 name: opinery
 
 services:
@@ -49,7 +49,7 @@ services:
       start_period: 60s
 
   worker:
-    build:
+    build: &build
       context: .
       dockerfile: deploy/Dockerfile
     command: [worker]
@@ -61,7 +61,7 @@ services:
       OPINERY_KAFKA: kafka:9092
       OPINERY_REDIS: redis://redis:6379/0
       OPINERY_MONITOR_PORT: "9464"
-    depends_on:
+    depends_on: &servers
       kafka:
         condition: service_healthy
       redis:
@@ -72,6 +72,29 @@ services:
       timeout: 5s
       start_period: 60s
     stop_grace_period: 30s
+
+  dashboard:
+    build: *build
+    # Other containers can reach it, so it needs a token. Each new container makes its own.
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        [ -s token ] || (umask 077; python -c 'import secrets; print(secrets.token_hex(24))' > token)
+        exec opinery serve --host 0.0.0.0
+    restart: unless-stopped
+    init: true
+    ports:
+      - 127.0.0.1:18080:18080
+    environment:
+      OPINERY_KAFKA: kafka:9092
+      OPINERY_REDIS: redis://redis:6379/0
+      OPINERY_HTTP_TOKEN_FILE: token
+    depends_on: *servers
+    healthcheck:
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 18080))"]
+      interval: 10s
+      timeout: 5s
+      start_period: 30s
 
 volumes:
   kafka:
