@@ -1,3 +1,4 @@
+import logging
 import platform
 import tempfile
 from pathlib import Path
@@ -19,6 +20,7 @@ FILES = {"type": click.Path(exists=True, dir_okay=False, path_type=Path), "multi
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 def main(reviews, comments, scale, parts):
     """Time the named parts, or all, and print a Markdown table. Linux only; run nothing else meanwhile."""
+    logging.disable(logging.WARNING)  # aiokafka notes each retry on a new topic
     processor = next(line for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line)
     print(f"{processor.partition(':')[2].strip()}, Python {platform.python_version()}\n")
     print("| what | Opinery | beside | ratio |\n|---|---|---|---|")

@@ -58,14 +58,16 @@ def python(bench):
 
 def formats(bench):
     import openpyxl
-    import pyarrow.parquet
+    from arro3.core import Array, DataType, Table
+    from arro3.io import write_parquet
 
     events = bench.comments(bench.size(50_000))
     paths = {"JSON Lines": bench.write(events), **{name: bench.folder / name for name in ("JSON", "CSV", "Parquet")}}
     paths["JSON"].write_text(json.dumps(events))
     with paths["CSV"].open("w", newline="") as file:
         csv.writer(file).writerows([list(events[0]), *(event.values() for event in events)])
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(events), paths["Parquet"])
+    columns = {name: Array([str(event[name]) for event in events], DataType.string()) for name in events[0]}
+    write_parquet(Table.from_pydict(columns), paths["Parquet"])
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     for row in list(events[0]), *(event.values() for event in events):

@@ -15,6 +15,7 @@ from opinery.analyzer import Analyzer, in_batches, isolating_failures
 from opinery.errors import BadEvent
 from opinery.events import Comment, Event, Review
 from opinery.model.folder import Model
+from opinery.tuning import tune_process
 
 Result = TypeVar("Result")
 Job: TypeAlias = Callable[[Analyzer, Sequence[Any]], Sequence[Result]]  # a module-level function, so it pickles
@@ -37,7 +38,7 @@ def analysed(
     with ExitStack() as running:
         for number, batch in enumerate(in_batches(events)):
             if helpers and number == _BATCHES_BEFORE_HELP:
-                pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"), _start, (analyzer.model,))
+                pool = helper_processes(analyzer.model, helpers)
                 running.callback(pool.shutdown, cancel_futures=True)
             texts = [event for event in batch if isinstance(event, Review | Comment)]
             if pool and sum(not future.done() for _, future in waiting) < helpers * _QUEUED_PER_HELPER:
@@ -53,10 +54,21 @@ def analysed(
             yield done, future.result()
 
 
+def helper_processes(model: Model, count: int) -> ProcessPoolExecutor:
+    """Each has an analyzer of its own, and ends with this process."""
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, (model,))
+
+
+def its_analyzer() -> Analyzer:
+    """In a helper process."""
+    return _helpers_analyzer
+
+
 def _start(model: Model) -> None:
     global _helpers_analyzer
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops us
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    tune_process()
     _helpers_analyzer = Analyzer(model)
 
 

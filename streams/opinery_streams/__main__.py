@@ -1,4 +1,12 @@
-from opinery_streams.cli import main
+from opinery.tuning import tune_process
+
+
+def main() -> None:
+    tune_process()
+    from opinery_streams import cli
+
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

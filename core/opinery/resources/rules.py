@@ -41,7 +41,7 @@ class ReviewRules(Protocol):
     def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
         """Score one domain's terms. Neither `previous` nor the order of `links` changes the answer.
 
-        It runs beside `read`, on another thread.
+        It runs beside `read`, on another thread or in another process.
         """
 
     def fit(self, batches: Iterable[Sequence[Review]]) -> dict[str, bytes]:

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 from opinery.analyzer import Analyzer
+from opinery.events import KINDS, Kind
 from opinery.model.folder import Model
 from opinery_streams.analyzers import ready_analyzer
 from opinery_streams.deployment import settle_model
@@ -18,6 +20,8 @@ from opinery_streams.store.meta import stored_model
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
+
+_LONGEST_REST_SECONDS = 5
 
 
 class Loaded(NamedTuple):
@@ -40,6 +44,7 @@ class Context:
         self.cluster, self.store, self.settings = cluster, store, cluster.settings
         self.health = health
         self.sources: list[Source] = []
+        self.behind_until: dict[Kind, float] = dict.fromkeys(KINDS, 0.0)
         self._first_model = first_model
         self._loaded: Loaded | None = None
         self._model_topic_seen: object = None
@@ -54,6 +59,12 @@ class Context:
     async def analyse(self, work: Callable[[], Result]) -> Result:
         """Off the event loop, so that leases and updates keep their pace."""
         return await asyncio.get_running_loop().run_in_executor(self._analysis_thread, work)
+
+    async def rest_during_backlog(self, *kinds: Kind) -> None:
+        """Results that are made while a backlog drains are outdated at once, and would slow it down."""
+        deadline = time.monotonic() + _LONGEST_REST_SECONDS
+        while time.monotonic() < min(deadline, max(self.behind_until[kind] for kind in kinds)):
+            await asyncio.sleep(0.02)
 
     async def follow_model(self) -> None:
         """Catch up with a new choice of model, or with a Redis that has lost the choice."""

@@ -34,6 +34,7 @@ class EventAgent:
         topic, started, outcome = bundle.source.topic, time.monotonic(), Outcome()
         for incident in bundle.incidents:  # before the write, whose reply may never come
             log.error("%s", incident)
+        self._context.behind_until[bundle.source.kind] = started + 1 if bundle.is_backlog else 0
         if any(each.records for each in bundle.slices):
             outcome = await self._context.analyse(lambda: examine(analyzer, bundle))
         if outcome.dead:

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 _MOST_RECORDS = 5000
 _MOST_BYTES = 1 << 20
 _RECORDS_A_STEP = 100  # between looks at the size
+_BACKLOG_RECORDS = 1000
 _QUIET_MS = 1000  # after which an empty bundle checks that Redis still agrees
 
 
@@ -43,6 +44,10 @@ class Bundle:
     resumes: bool = False  # it holds no records, and only says where reading starts
     incidents: list[str] = field(default_factory=list)  # what Kafka lost before these records
     applied: "asyncio.Future[bool]" = field(default_factory=asyncio.Future)
+
+    @property
+    def is_backlog(self) -> bool:
+        return sum(len(each.records) for each in self.slices) >= _BACKLOG_RECORDS
 
 
 class OnConsumerThread(Protocol):

@@ -1,40 +1,58 @@
 """The ranking agent: reruns MRE for the domains that changed, starting from their previous scores."""
 
 import asyncio
-import logging
 import time
+from concurrent.futures import Executor
+from contextlib import ExitStack
 
+from opinery.analyzer import Analyzer
+from opinery.parallel import helper_processes, its_analyzer
+from opinery.resources.totals import rank_terms
 from opinery_streams.agents.context import Context
+from opinery_streams.settings import Settings
+from opinery_streams.store.connection import Store
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.queues import domains_to_rank
 from opinery_streams.store.results import read_scores, write_ranking
-from opinery_streams.store.reviews import read_links
-
-log = logging.getLogger(__name__)
+from opinery_streams.store.reviews import count_links, read_links
 
 _PERIOD_SECONDS = 0.25
-_LONGEST_REST_SECONDS = 5
+# Python runs one thread at a time, so solving a larger graph here would hold up the other agents.
+_MOST_LINKS_IN_PROCESS = 20_000
 
 
 async def rank(context: Context, lease: Lease) -> None:
-    queue = domains_to_rank(context.store)
-    while True:
-        context.health.beat(queue.name)
-        if not (size := await queue.start_round(lease)):
-            await queue.wait(1)
-            continue
-        started = time.monotonic()
-        for domain in await queue.peek(size):
-            await _rank_domain(context, lease, domain.decode())
-            context.health.beat(queue.name)
-        # Large graphs are reranked less often, which leaves the worker time to consume.
-        await asyncio.sleep(min(max(_PERIOD_SECONDS, time.monotonic() - started), _LONGEST_REST_SECONDS))
-
-
-async def _rank_domain(context: Context, lease: Lease, domain: str) -> None:
-    store = context.store
+    """Until the model changes."""
+    store, queue = context.store, domains_to_rank(context.store)
     label, analyzer, _ = context.loaded
+    with ExitStack() as running:
+        helper: Executor = helper_processes(analyzer.model, 1)  # it starts with its first job
+        running.callback(helper.shutdown, wait=False, cancel_futures=True)
+        while context.loaded.label == label:
+            context.health.beat(queue.name)
+            if not (size := await queue.start_round(lease)):
+                await queue.wait(1)
+                continue
+            next_round = time.monotonic() + _PERIOD_SECONDS
+            for domain in map(bytes.decode, await queue.peek(size)):
+                if await count_links(store, domain) > _MOST_LINKS_IN_PROCESS:
+                    ranked = await asyncio.wrap_future(helper.submit(_solve_apart, context.settings, domain))
+                else:
+                    ranked = await _solve(store, analyzer, domain)
+                await write_ranking(store, lease, label, domain, ranked)
+                context.health.beat(queue.name)
+            await asyncio.sleep(next_round - time.monotonic())
+            await context.rest_during_backlog("reviews")
+
+
+async def _solve(store: Store, analyzer: Analyzer, domain: str) -> list[tuple[str, float]]:
     links, previous = await read_links(store, domain), await read_scores(store, domain)
-    solution = await asyncio.to_thread(analyzer.review_rules.solve, links, previous)
-    await write_ranking(store, lease, label, domain, solution.scores)
-    log.debug("ranked %d links in %d steps", len(links), len(solution.changes))
+    return rank_terms(analyzer.review_rules.solve(links, previous).scores)
+
+
+def _solve_apart(settings: Settings, domain: str) -> list[tuple[str, float]]:
+    async def solve() -> list[tuple[str, float]]:
+        async with Store(settings) as store:
+            return await _solve(store, its_analyzer(), domain)
+
+    return asyncio.run(solve())

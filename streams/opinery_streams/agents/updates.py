@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from zlib import crc32
 
 import msgspec
 from aiokafka import AIOKafkaProducer
@@ -19,8 +20,8 @@ from opinery_streams.updates import ANNOUNCED_TERMS, PhotoUpdate, ResourcesUpdat
 
 _CHANGES_AT_A_TIME = 2000
 _TRANSACTION_SECONDS = 30
-# A large round means a backlog. Resting then lets a photo's next comments share one update.
-_REST_SECONDS_PER_CHANGE = 0.0002
+# Resting after a large round lets a photo's next comments, on any worker, share one update.
+_REST_SECONDS_PER_CHANGE = 0.00002
 _LONGEST_REST_SECONDS = 1
 _decode_change = msgspec.msgpack.Decoder(PhotoChanged | RankingChanged).decode
 
@@ -44,7 +45,7 @@ async def announce(context: Context, lease: Lease) -> None:
             while marks := await queue.peek(_CHANGES_AT_A_TIME):
                 version, updates = await _store_scores(context, lease, marks)
                 if updates:
-                    await _send(producer, name, updates)
+                    await _send(producer, name, updates, len(topic.partitions))
                 # Only now, so that a worker that dies before this line leaves the marks for the next.
                 transaction = lease.transaction()
                 expect_version(transaction, version)
@@ -52,6 +53,7 @@ async def announce(context: Context, lease: Lease) -> None:
                 await transaction.commit()
                 beat()
             await asyncio.sleep(min(size * _REST_SECONDS_PER_CHANGE, _LONGEST_REST_SECONDS))
+            await context.rest_during_backlog("comments")
 
 
 async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> tuple[int, list[Update]]:
@@ -75,8 +77,13 @@ async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> t
     return version, updates
 
 
-async def _send(producer: AIOKafkaProducer, topic: str, updates: list[Update]) -> None:
-    messages = [Message(update.key.encode(), msgspec.json.encode(update)) for update in updates]
+async def _send(producer: AIOKafkaProducer, topic: str, updates: list[Update], partitions: int) -> None:
+    keys = [update.key.encode() for update in updates]
+    # Only Opinery writes here, so any steady choice of partition will do. Kafka's own hash is slow in Python.
+    messages = [
+        Message(key, msgspec.json.encode(update), (), crc32(key) % partitions)
+        for key, update in zip(keys, updates, strict=True)
+    ]
     try:
         async with asyncio.timeout(_TRANSACTION_SECONDS):
             await producer.begin_transaction()

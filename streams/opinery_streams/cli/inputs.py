@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from opinery.errors import BadEvent, OpineryError
 from opinery.events import Event, Kind
@@ -14,8 +14,6 @@ from opinery_streams.files import STANDARD_INPUT, Layout, read_events, read_rati
 from opinery_streams.files.repeats import Repeats
 
 if TYPE_CHECKING:
-    from tqdm import tqdm
-
     from opinery.analyzer import Analyzer
 
 
@@ -26,7 +24,6 @@ class Inputs:
         layout.check(*kinds)
         self._layout = layout
         self._bad_rows = 0
-        self._bar: tqdm[Any] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -48,28 +45,18 @@ class Inputs:
     def _read(self, kind: Kind, path: Path) -> Iterator[Event]:
         size = None if path == STANDARD_INPUT else path.stat().st_size
         with progress(path.name, size, "B") as bar:
-            self._bar = bar
             yield from read_events(
                 path,
                 kind,
                 self._layout,
                 reject=lambda place, error: self._reject(f"{path}, {place}", error),
-                note=lambda note: self._say(f"{path}: {note}"),
+                note=lambda note: say(f"{path}: {note}"),
                 on_bytes=lambda done: bar.update(done - bar.n),
             )
 
     def _reject(self, where: str, error: BadEvent) -> None:
         self._bad_rows += 1
-        self._say(f"{where}: {error}")
-
-    def _say(self, message: str) -> None:
-        """tqdm draws its bar again after a message, even one that is not due yet, and would never clear that."""
-        if self._bar is None or self._bar.disable:
-            say(message)
-            return
-        self._bar.disable = self._bar.last_print_t == self._bar.start_t
-        say(message)
-        self._bar.disable = False
+        say(f"{where}: {error}")
 
 
 def ratings_in(path: Path) -> dict[str, float]:

@@ -25,9 +25,8 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    from tqdm import tqdm
-
-    tqdm.write(printable(message), file=sys.stderr)  # it steps around a progress bar
+    erase_bar = "\r\x1b[K" if sys.stderr.isatty() else ""  # a progress bar draws itself again
+    click.echo(erase_bar + printable(message), err=True)
 
 
 def progress(what: str, total: int | None, unit: str) -> "tqdm[Any]":

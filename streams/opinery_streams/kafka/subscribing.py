@@ -50,7 +50,8 @@ async def _read_until_changed(
 ) -> AsyncIterator[list[ConsumerRecord]]:
     """Until the topic is remade or gains partitions. It keeps `offsets` current."""
     name = topic.partitions[0].topic
-    async with cluster.consumer(topic.partitions) as consumer:
+    # An update is true even if its transaction is aborted, so there is no need to wait for the commit.
+    async with cluster.consumer(topic.partitions, isolation_level="read_uncommitted") as consumer:
         for partition, offset in offsets.items():
             consumer.seek(partition, offset)
         while await through_outages(name, partial(cluster.topic, name)) == topic:

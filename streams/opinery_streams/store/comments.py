@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import TypeAlias
 
 import msgspec
 
@@ -15,14 +16,7 @@ NOBODY = bytes(PERSON_BYTES)
 LAST_TURN = b"\xff" * (TURN_TIME_BYTES + 1)  # no id, being UTF-8, starts with this byte
 
 
-class _ThreadEdit:
-    """One person's comments that leave and join one photo's thread, by their entries there."""
-
-    __slots__ = ("joining", "leaving")
-
-    def __init__(self) -> None:
-        self.leaving: dict[bytes, CommentContribution] = {}
-        self.joining: dict[bytes, CommentContribution] = {}
+_Move: TypeAlias = tuple[bytes, CommentContribution, int]  # an entry that joins a thread (1) or leaves it (-1)
 
 
 def id_in(entry: bytes) -> str:
@@ -40,8 +34,8 @@ def visibility_records(store: Store) -> Records[bool]:
 async def apply_comments(transaction: Transaction, events: Sequence[tuple[str, Record[CommentContribution]]]) -> None:
     changes = await comment_records(transaction).settle(transaction, events)
     difference = PhotoTotals()
-    edits = _edit_threads(transaction, changes, difference)
-    await _count_first_comments(transaction, edits, difference)
+    moves = _edit_threads(transaction, changes, difference)
+    await _count_first_comments(transaction, moves, difference)
 
     by_photo: defaultdict[str, dict[str, Sequence[int]]] = defaultdict(dict)
     for (photo, region), vector in difference.items():
@@ -66,59 +60,63 @@ async def apply_visibility(transaction: Transaction, events: Sequence[tuple[str,
 
 def _edit_threads(
     transaction: Transaction, changes: Iterable[Change[CommentContribution]], difference: PhotoTotals
-) -> dict[tuple[str, bytes], _ThreadEdit]:
-    """Keep the threads current. Comments that have an author are left for `_count_first_comments` to count."""
-    edits: defaultdict[tuple[str, bytes], _ThreadEdit] = defaultdict(_ThreadEdit)
+) -> dict[tuple[str, bytes], list[_Move]]:
+    """Keep the threads current. Comments that have an author are returned, by photo and person, and not included."""
+    moves: defaultdict[tuple[str, bytes], list[_Move]] = defaultdict(list)
     removals: defaultdict[str, list[bytes]] = defaultdict(list)
     additions: defaultdict[str, list[bytes]] = defaultdict(list)
     for id_, old, new in changes:
-        for comment, sign in (old, -1), (new, 1):
+        for comment, sign in ((old, -1), (new, 1)) if old else ((new, 1),):
             if comment is None:
                 continue
-            difference.include(comment, counts=comment.person is None, sign=sign)
-            if comment.sums is None:
-                continue
-            entry = (comment.person or NOBODY) + comment.turn(id_)
-            (additions if sign > 0 else removals)[comment.photo].append(entry)
-            if comment.person:
-                edit = edits[comment.photo, comment.person]
-                (edit.joining if sign > 0 else edit.leaving)[entry] = comment
-    for photo, entries in removals.items():
-        transaction.write_many("ZREM", transaction.keys.thread(photo), entries)
-    for photo, entries in additions.items():
-        scored = chain.from_iterable((b"0", entry) for entry in entries)
-        transaction.write_many("ZADD", transaction.keys.thread(photo), scored)
-    return edits
+            if comment.sums is not None:
+                entry = (comment.person or NOBODY) + comment.turn(id_)
+                if sign > 0:
+                    additions[comment.photo] += b"0", entry
+                else:
+                    removals[comment.photo].append(entry)
+                if comment.person:
+                    moves[comment.photo, comment.person].append((entry, comment, sign))
+                    continue
+            difference.include(comment, counts=True, sign=sign)
+    thread = transaction.keys.thread
+    for name, arguments_by_photo in ("ZREM", removals), ("ZADD", additions):
+        for photo, arguments in arguments_by_photo.items():
+            transaction.write_many(name, thread(photo), arguments)
+    return moves
 
 
 async def _count_first_comments(
-    transaction: Transaction, edits: dict[tuple[str, bytes], _ThreadEdit], difference: PhotoTotals
+    transaction: Transaction, moves: dict[tuple[str, bytes], list[_Move]], difference: PhotoTotals
 ) -> None:
     thread = transaction.keys.thread
-    # One more than are leaving, so that the first to stay is among them.
+    # One more than can be leaving, so that the first to stay is among them.
     heads = await transaction.read(
         [
-            ("ZRANGEBYLEX", thread(photo), b"[" + person, b"[" + person + LAST_TURN, "LIMIT", "0", limit)
-            for (photo, person), edit in edits.items()
-            for limit in [str(len(edit.leaving) + 1)]
+            ("ZRANGEBYLEX", thread(photo), b"[" + person, b"[" + person + LAST_TURN, "LIMIT", "0", str(len(each) + 1))
+            for (photo, person), each in moves.items()
         ]
     )
     untouched: list[tuple[str, int]] = []  # comments outside this batch that start or stop counting
-    for edit, head in zip(edits.values(), heads, strict=True):
-        was_first = head[0] if head else None
-        is_first = min(chain(edit.joining, (entry for entry in head if entry not in edit.leaving)), default=None)
-        if was_first == is_first and is_first not in edit.joining:
-            continue
-        for entry, at_hand, sign in (was_first, edit.leaving, -1), (is_first, edit.joining, 1):
-            if entry in at_hand:
-                difference.count(at_hand[entry], sign)
-            elif entry:
-                untouched.append((id_in(entry), sign))
+    for theirs, head in zip(moves.values(), heads, strict=True):
+        if head:
+            leaving = {entry for entry, _, sign in theirs if sign < 0}
+            joining = [entry for entry, _, sign in theirs if sign > 0]
+            was_first = head[0]
+            is_first = min(chain(joining, (entry for entry in head if entry not in leaving)), default=None)
+            if was_first != is_first and was_first not in leaving:
+                untouched.append((id_in(was_first), -1))
+            if is_first and was_first != is_first and is_first not in joining:
+                untouched.append((id_in(is_first), 1))
+        else:
+            was_first, is_first = None, min([entry for entry, _, _ in theirs])
+        for entry, comment, sign in theirs:
+            difference.include(comment, counts=entry == (is_first if sign > 0 else was_first), sign=sign)
     records = await comment_records(transaction).read(transaction, dict(untouched))
     for id_, sign in untouched:
         # If it is gone, another worker has just changed the thread, and the commit will fail.
-        if id_ in records and (comment := records[id_].value):
-            difference.count(comment, sign)
+        if id_ in records and (value := records[id_].value):
+            difference.count(value, sign)
 
 
 def _mark(transaction: Transaction, places: Iterable[tuple[str, str]]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from itertools import chain
-from typing import Any, Self, TypeAlias, TypeVar
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import msgpack
 from redis import RedisError
@@ -82,9 +82,14 @@ class Store:
         replies = await self.read(_in_parts("HMGET", key, wanted))
         return {field: value for field, value in zip(wanted, chain(*replies), strict=True) if value}
 
-    async def scan_hash(self, key: str) -> dict[bytes, bytes]:
-        """A whole hash, a little at a time so that Redis is never held up."""
-        return {field: value async for field, value in self.redis.hscan_iter(key, count=5000)}
+    async def scan(self, command: Literal["HSCAN", "ZSCAN"], key: str) -> dict[bytes, bytes]:
+        """A whole hash or sorted set, a little at a time so that Redis is never held up."""
+        found: dict[bytes, bytes] = {}
+        cursor = None
+        while cursor != b"0":
+            ((cursor, flat),) = await self.read([(command, key, cursor or b"0", "COUNT", "2000")])
+            found.update(zip(flat[::2], flat[1::2], strict=True))
+        return found
 
     async def seconds(self) -> float:
         """Redis's clock, which all workers share."""
@@ -116,7 +121,10 @@ class Transaction(Store):
 
     def write_many(self, name: str, key: str, arguments: Iterable[Word]) -> None:
         """A command that takes any number of members or pairs, or none."""
-        self._writes += _in_parts(name, key, list(arguments))
+        if 0 < len(listed := list(arguments)) <= _MOST_ARGUMENTS:
+            self._writes.append((name, key, *listed))  # this runs once for each photo in a batch
+        else:
+            self._writes += _in_parts(name, key, listed)
 
     def add(self, key: str, amounts: Mapping[Field, int] | Mapping[Field, Sequence[int]]) -> None:
         """Add numbers or vectors to a hash's fields, unchecked. At most once for a field."""

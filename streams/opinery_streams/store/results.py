@@ -1,14 +1,13 @@
 """Derives the public keys from the totals."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import cast
 
 import msgspec
 
 from opinery.photos.totals import EVERYWHERE, Quality, photo_row
-from opinery.resources.totals import rank_terms
 from opinery.rows import PHOTO_SCORES, PhotoRow
 from opinery_streams.store.comments import visibility_records
 from opinery_streams.store.connection import Store, Transaction, unpack_total
@@ -16,7 +15,7 @@ from opinery_streams.store.lease import Lease
 from opinery_streams.store.meta import expect_model
 from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce, domains_to_rank
 
-_TERMS_AT_A_TIME = 5000
+_TERMS_AT_A_TIME = 2000
 _KEYS_AT_A_TIME = 5000
 _DRAFT_SECONDS = 600  # after which a dead worker's draft goes
 
@@ -93,13 +92,15 @@ async def write_photos(
 
 
 async def read_scores(store: Store, domain: str) -> dict[str, float]:
-    scores = store.redis.zscan_iter(store.keys.resources(domain), count=_TERMS_AT_A_TIME)
-    return {term.decode(): score async for term, score in scores}
+    return {
+        term.decode(): float(score) for term, score in (await store.scan("ZSCAN", store.keys.resources(domain))).items()
+    }
 
 
-async def write_ranking(store: Store, lease: Lease, model: str, domain: str, scores: Mapping[str, float]) -> None:
+async def write_ranking(
+    store: Store, lease: Lease, model: str, domain: str, ranked: Sequence[tuple[str, float]]
+) -> None:
     """Build the ranking out of sight, then swap it in, so that readers never see half of one."""
-    ranked = rank_terms(scores)
     draft, public = store.keys.private(f"draft:{lease.token}"), store.keys.resources(domain)
     for start in range(0, len(ranked), _TERMS_AT_A_TIME):
         transaction = lease.transaction()

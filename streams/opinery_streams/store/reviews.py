@@ -58,12 +58,16 @@ def _index_remarks(
             transaction.write("ZADD", key, str((new and new.time) or published[id_]), id_)
 
 
+async def count_links(store: Store, domain: str) -> int:
+    return int((await store.read([("HLEN", store.keys.links(domain))]))[0])
+
+
 async def read_links(store: Store, domain: str) -> dict[str, int]:
-    return {link.decode(): int(count) for link, count in (await store.scan_hash(store.keys.links(domain))).items()}
+    return {link.decode(): int(count) for link, count in (await store.scan("HSCAN", store.keys.links(domain))).items()}
 
 
 async def read_mentions(store: Store, domain: str) -> dict[str, int]:
-    terms = await store.scan_hash(store.keys.terms(domain))
+    terms = await store.scan("HSCAN", store.keys.terms(domain))
     return {term.decode(): unpack_total(total)[0] for term, total in terms.items()}
 
 
@@ -75,8 +79,8 @@ async def read_product_totals(store: Store, domain: str, terms: Sequence[str]) -
         msgspec.msgpack.Decoder(Verdict).decode,
     )
     for term in terms:
-        for verdict, sums in (await store.scan_hash(store.keys.verdicts(domain, term))).items():
+        for verdict, sums in (await store.scan("HSCAN", store.keys.verdicts(domain, term))).items():
             totals.verdicts[term][decode_verdict(verdict)] = unpack_total(sums)
-    for shelf, count in (await store.scan_hash(store.keys.shelves(domain))).items():
+    for shelf, count in (await store.scan("HSCAN", store.keys.shelves(domain))).items():
         totals.reviews[decode_shelf(shelf)] = int(count)
     return totals

@@ -100,7 +100,7 @@ def test_it_ends_equal_to_analyze_with_each_new_model(deployment, tmp_path):
 def test_it_survives_the_command_dying_after_kafka_and_a_worker_dying_half_way(deployment, tmp_path):
     def reading_again():
         positions = deployment.query(read_positions)
-        comments = [each for name, each in positions.items() if name.startswith("comments")]
+        comments = [each for name, each in positions.items() if ".comments:" in name]
         return 0 < sum(each.offset for each in comments) < sum(each.furthest for each in comments)
 
     choose(deployment, QUICK_PAPER)

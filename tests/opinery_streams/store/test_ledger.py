@@ -48,7 +48,7 @@ async def stored_totals(store):
     return {
         (photo, region.decode()): [*unpack_total(total), 0, 0, 0][:4]
         for photo in "pq"
-        for region, total in (await store.scan_hash(store.keys.photo_totals(photo))).items()
+        for region, total in (await store.scan("HSCAN", store.keys.photo_totals(photo))).items()
     }
 
 
