@@ -32,7 +32,7 @@ def start_up(bench):
             ("--help", ["--help"]),
             ("top photos", ["top", "photos"]),
             *((f"explain {kind}", ["explain", kind, "--", text]) for kind, text in texts.items()),
-            ("explain comment`, with text that needs `spacy", ["explain", "comment", "Nice 16gb f/2.8 shot :-)"]),
+            ("explain comment 'Nice f/2.8 shot :-)'", ["explain", "comment", "Nice f/2.8 shot :-)"]),
         ]:
             runs = [timed([*OPINERY, *arguments], client.settings.as_environment()) for _ in range(5)]
             yield f"`opinery {name}`", f"{percentile(runs, 50):.2f} s"

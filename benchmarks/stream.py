@@ -57,8 +57,8 @@ def backlog(bench):
     def rescore(client):
         return timed([*OPINERY, "rescore", "--execute"], client.settings.as_environment())
 
-    for kind, count in ("comments", 300_000), ("reviews", 100_000):
-        events = getattr(bench, kind)(bench.size(count))
+    for kind in "comments", "reviews":
+        events = getattr(bench, kind)(bench.size(300_000))
         ours, rescoring = drain(bench, kind, events, rescore)
         for scorer, name, share in ("vader", "VADER", 1), ("spacy", "spaCy (on a thirtieth)", 30):
             theirs = peer_rate(bench, kind, events[: max(3000, len(events) // share)], scorer)

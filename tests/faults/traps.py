@@ -89,7 +89,7 @@ def install(folder):
                 raise KafkaConnectionError("the reply was lost")
 
     agent = events.EventAgent
-    around(agent, "apply", before=lambda _, bundle: has_records(bundle) and reach("read"))
+    around(agent, "apply", before=lambda _, bundle, __: has_records(bundle) and reach("read"))
     around(events, "send_all", after=lambda *_: reach("dead-letter-sent"))
     around(agent, "_write", after=lambda _, __, bundle, ___: has_records(bundle) and reach("changes-prepared"))
     around(agent, "_commit", after=lambda _, bundle, *__: has_records(bundle) and reach("applied"))

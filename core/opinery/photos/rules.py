@@ -1,12 +1,14 @@
 """What a method must supply for comments."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 import msgspec
 
-from opinery.arrays import Ints
 from opinery.events import Comment
+
+if TYPE_CHECKING:  # the command line needs these types, and starts sooner without numpy
+    from opinery.arrays import Ints
 
 Axis: TypeAlias = Literal["po", "gs"]
 
@@ -40,7 +42,7 @@ class Opinions(Protocol):
         """For each text, why it does not count, if it doesn't."""
 
     @property
-    def sums(self) -> Ints:
+    def sums(self) -> "Ints":
         """A row for each text, in millionths: PO, GS, then whatever `quality` needs. Zero if skipped."""
 
     def evidence(self) -> list[list[Evidence]]:

@@ -44,7 +44,10 @@ class App(faust.App):
         self._at_work = {source.topic: asyncio.Lock() for source in context.sources}
         for name, at_work in self._at_work.items():
             topic = self.topic(name, key_serializer="raw", value_serializer="raw", acks=False)
-            self.agent(topic, name=name)(partial(_run_agent, EventAgent(context), at_work, self._failures))
+            # Two at once, so that one bundle is analysed while Redis works on the one before.
+            self.agent(topic, name=name, concurrency=2)(
+                partial(_run_agent, EventAgent(context), at_work, self._failures)
+            )
 
     async def run(self) -> None:
         """Until an agent, or Faust itself, fails."""
@@ -65,9 +68,10 @@ async def _run_agent(
 ) -> None:
     async for event in stream.events():
         bundle: Bundle = event.message.headers["bundle"]
-        async with at_work:
+        reading = agent.start_reading(bundle)
+        async with at_work:  # it is fair, so bundles keep their order
             try:
-                applied = await agent.apply(bundle)
+                applied = await agent.apply(bundle, reading)
             except Exception as error:
                 failures.put_nowait(error)  # Faust would tear its own threads down first, and hide the cause
                 continue

@@ -32,7 +32,8 @@ class Loaded(NamedTuple):
     @classmethod
     def of(cls, label: str, model: Model) -> "Loaded":
         analyzer = ready_analyzer(model, log.info)
-        return cls(label, analyzer, analyzer.comment_rules.read([""]).sums.shape[1])
+        # Unusual text loads the rest of the tokenizer, which would hold up the first events for a second.
+        return cls(label, analyzer, analyzer.comment_rules.read([":-) 16gb"]).sums.shape[1])
 
     def quality(self, comments: int, sums: Sequence[int]) -> float:
         """During and after a rescore, totals may have the last model's number of columns."""
@@ -56,9 +57,9 @@ class Context:
         assert self._loaded, "follow_model() comes first"
         return self._loaded
 
-    async def analyse(self, work: Callable[[], Result]) -> Result:
+    def analyse(self, work: Callable[[], Result]) -> "asyncio.Future[Result]":
         """Off the event loop, so that leases and updates keep their pace."""
-        return await asyncio.get_running_loop().run_in_executor(self._analysis_thread, work)
+        return asyncio.get_running_loop().run_in_executor(self._analysis_thread, work)
 
     async def rest_during_backlog(self, *kinds: Kind) -> None:
         """Results that are made while a backlog drains are outdated at once, and would slow it down."""

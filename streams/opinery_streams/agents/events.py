@@ -4,6 +4,7 @@ import asyncio
 import logging
 import random
 import time
+from typing import NamedTuple
 
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.examine import Outcome, examine
@@ -24,19 +25,29 @@ log = logging.getLogger(__name__)
 _LONGEST_CONFLICT_PAUSE_SECONDS = 0.5
 
 
+class Reading(NamedTuple):
+    started: float
+    label: str  # of the model
+    outcome: "asyncio.Future[Outcome] | None"
+
+
 class EventAgent:
     def __init__(self, context: Context) -> None:
         self._context = context
 
-    async def apply(self, bundle: Bundle) -> bool:
-        """False if Redis has moved on, so that the feed must resume from there."""
+    def start_reading(self, bundle: Bundle) -> Reading:
         label, analyzer, _ = self._context.loaded
-        topic, started, outcome = bundle.source.topic, time.monotonic(), Outcome()
+        has_records = any(each.records for each in bundle.slices)
+        outcome = self._context.analyse(lambda: examine(analyzer, bundle)) if has_records else None
+        return Reading(time.monotonic(), label, outcome)
+
+    async def apply(self, bundle: Bundle, reading: Reading) -> bool:
+        """False if Redis has moved on, so that the feed must resume from there."""
+        topic, started, label = bundle.source.topic, reading.started, reading.label
         for incident in bundle.incidents:  # before the write, whose reply may never come
             log.error("%s", incident)
         self._context.behind_until[bundle.source.kind] = started + 1 if bundle.is_backlog else 0
-        if any(each.records for each in bundle.slices):
-            outcome = await self._context.analyse(lambda: examine(analyzer, bundle))
+        outcome = await reading.outcome if reading.outcome else Outcome()
         if outcome.dead:
             # Before the positions pass them, so that none is lost.
             await through_outages("dead letters", lambda: self._send_dead_letters(topic, outcome))

@@ -55,7 +55,7 @@ class OnConsumerThread(Protocol):
 
 
 class Feed:
-    """It lasts for one assignment of partitions, and has at most one bundle out at a time."""
+    """It lasts for one assignment of partitions, and has one bundle out at a time, or two during a backlog."""
 
     def __init__(
         self,
@@ -70,12 +70,18 @@ class Feed:
         self._names = {each: partition_name(*each) for each in partitions}
         self._on_thread = on_thread
         self._last: Bundle | None = None
+        self._before_last: asyncio.Future[bool] | None = None  # while both are out
 
     async def next_bundle(self) -> Bundle:
         last, self._last = self._last, None
         bundle = None
-        if last and await last.applied:
+        earlier, self._before_last = self._before_last, None
+        if last and (not earlier or await earlier) and (last.is_backlog or await last.applied):
             bundle = await through_outages(self._topic, lambda: self._go_on(last))
+        if last and bundle:
+            self._before_last = last.applied
+        elif last:
+            await last.applied  # so that Redis's positions stand still
         while bundle is None:
             self._context.health.beat(self._topic)
             bundle = await through_outages(self._topic, self._resume)
