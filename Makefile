@@ -4,11 +4,12 @@ COUNT ?= 200
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: help install demo test faults lint constraints
+.PHONY: help install demo test installs faults lint constraints
 
 help:
 	@echo "make demo         stream the sample through Kafka and Redis, and print the rankings"
 	@echo "make test         run the tests (ARGS='-k name' goes to pytest)"
+	@echo "make installs     install from a wheel and from a git URL, and run the demo from each (PYTHON=python3.14)"
 	@echo "make faults       compare the stream with the batch through many faults (SEED=1 COUNT=200)"
 	@echo "make lint         check style, types and imports"
 	@echo "make install      only set up .venv"
@@ -22,6 +23,9 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
 
+installs: | $(BIN)/uv
+	.ci/installs $(PYTHON)
+
 faults: $(INSTALLED)
 	$(BIN)/python -m tests.faults --seed $(SEED) --count $(COUNT)
 
@@ -31,8 +35,7 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-constraints: | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet uv
+constraints: | $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --quiet \
 		--no-annotate --custom-compile-command "make constraints" --output-file constraints.txt $(ARGS)
 
@@ -40,6 +43,9 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Opinery and its dependencies into .venv" >&2
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
 	@touch $@
+
+$(BIN)/uv: | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
