@@ -65,6 +65,8 @@ def kafka_jars(java: Path, report: Report, artifact: str = "kafka_2.13") -> Path
         f"-DoutputDirectory={download.folder}",
         f"-DmarkersDirectory={download.folder}",
     ]
+    # Java ignores HOME, and the home that it finds instead may not exist, as for a service's account.
+    env["JDK_JAVA_OPTIONS"] = f'"-Duser.home={Path.home()}" {env.get("JDK_JAVA_OPTIONS", "")}'
     with tempfile.NamedTemporaryFile(buffering=0) as trusted:
         authorities = ssl.create_default_context().get_ca_certs(binary_form=True)
         if authorities and java.is_relative_to(_JAVA.folder):

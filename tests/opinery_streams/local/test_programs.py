@@ -1,4 +1,5 @@
 import os
+import shlex
 
 import pytest
 
@@ -24,3 +25,16 @@ def test_a_program_on_path_is_taken_only_if_recent(name, script, is_taken, tmp_p
     monkeypatch.setattr(programs, "from_conda_forge", lambda *_: tmp_path / "installed")
     find = programs.java if name == "java" else programs.redis_server
     assert (find(print) == program) == is_taken
+
+
+def test_maven_has_the_home_that_the_environment_names(tmp_path, monkeypatch):
+    java, home = programs.java(print), tmp_path / "my home"
+    maven = tmp_path / "mvn"
+    settings = f"{shlex.quote(str(java))} -XshowSettings:properties -version 2> settings.txt"
+    maven.write_text(f'#!/bin/sh\nif [ "$1" = --version ]; then echo Maven 3.9.9; else {settings}; fi\n')
+    maven.chmod(0o755)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    (tmp_path / "java").symlink_to(java)  # its own folder may hold a real mvn
+    assert f"user.home = {home}\n" in (programs.kafka_jars(tmp_path / "java", print) / "settings.txt").read_text()
