@@ -111,11 +111,14 @@ class Cluster:
 
     async def read_all(self, topic: str) -> AsyncIterator[ConsumerRecord]:
         """Every record that the topic holds now, in order within each partition."""
-        partitions = (await self.topic(topic)).partitions
+        id_, partitions = await self.topic(topic)
         logs = await self.offset_ranges(partitions)
         async with self.consumer(partitions, fetch_max_wait_ms=50) as consumer:
             while unread := [each for each in partitions if await consumer.position(each) < logs[each].stop]:
-                for records in (await consumer.getmany(*unread, timeout_ms=100, max_records=5000)).values():
+                fetched = await consumer.getmany(*unread, timeout_ms=100, max_records=5000)
+                if not fetched and (await self.topic(topic)).id != id_:
+                    raise UnknownTopicOrPartitionError(topic)  # the rest will never come
+                for records in fetched.values():
                     for record in records:
                         yield record
 

@@ -1,6 +1,12 @@
+import asyncio
+import random
+
+import pytest
+from aiokafka.errors import UnknownTopicOrPartitionError
 from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic
 
 from opinery_streams.kafka.cluster import TOPICS
+from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.kafka.topics import missing_topics
 
 
@@ -45,3 +51,20 @@ def test_status_reports_topics_that_forget(deployment):
     retention, compaction = deployment.rows("status")[0]["warnings"]
     assert ".reviews has limited retention" in retention
     assert ".scores is not only compacted" in compaction
+
+
+def test_reading_a_topic_ends_if_it_is_deleted_meanwhile(deployment):
+    deployment.create_topics()
+    topic, noise = deployment.settings.topic("comments"), random.Random(0).randbytes
+
+    async def read(cluster, _):
+        async with cluster.producer() as producer:
+            await send_all(producer, topic, [Message(None, noise(500_000), partition=0) for _ in range(20)])
+        records = cluster.read_all(topic)
+        await anext(records)
+        await cluster.admin.delete_topics([topic])
+        async with asyncio.timeout(30):
+            return [record async for record in records]
+
+    with pytest.raises(UnknownTopicOrPartitionError):
+        deployment.run(read)
