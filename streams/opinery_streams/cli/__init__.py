@@ -44,11 +44,18 @@ def main() -> None:
         error.show()
         sys.exit(error.exit_code)
     except click.ClickException as error:
-        _fail(" ".join(error.format_message().split()), error.exit_code)
+        _fail(" ".join(error.format_message().split()) + _commands_to_choose(error), error.exit_code)
     except OpineryError as error:
         _fail(str(error), 1)
     except click.Abort:
         sys.exit(130)
+
+
+def _commands_to_choose(error: click.ClickException) -> str:
+    """For a mistake such as `opinery analyze FILE`, which leaves a word out."""
+    if isinstance(error, click.UsageError) and error.ctx and isinstance(group := error.ctx.command, click.Group):
+        return f" After `{error.ctx.command_path}` comes one of: {', '.join(group.list_commands(error.ctx))}."
+    return ""
 
 
 def _fail(message: str, status: int) -> None:

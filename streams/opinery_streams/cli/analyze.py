@@ -1,5 +1,6 @@
 """`analyze`: a file's results, with no services."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -51,6 +52,7 @@ def reviews(
 
     limit = view.limit(all_unless_table=True)
     timed: dict[str, bool] = {}
+    layout = replace(layout, fallbacks={"domain": domain} if domain else {})
     with Inputs(layout, "reviews") as inputs:
         analyzer, events = load_analyzer(choice), inputs.events("reviews", files)
         if domain:
@@ -67,6 +69,8 @@ def reviews(
             if resources:
                 report = batch.product_report(analyzer, domains, product_question(resources, when, view, limit))
                 print_report(report, when, view.format_)
+                if domains and not any(product for totals in domains.values() for product, _ in totals.reviews):
+                    say("If a column names the product, add --column product=NAME.")
             elif timed and not domains:
                 say("No review is from that time.")
                 print_rows(ResourceRow, [], view.format_)

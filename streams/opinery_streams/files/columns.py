@@ -15,6 +15,7 @@ class Columns:
     def __init__(self, schema: Schema, layout: Layout) -> None:
         self.schema = schema
         self.constants = {field: value for field, value in layout.constants.items() if field in schema.names}
+        self._fallbacks = layout.fallbacks
         self._named = {field: name for field, name in layout.columns.items() if field in schema.names}
         self._groups = {
             field: [set(group.split()) for group in groups]
@@ -44,10 +45,14 @@ class Columns:
                 chosen[field] = found[0]
             elif named:
                 raise _doubt(f"{flag(field, named)} names no column", names)
-        if missing := [field for field in self.schema.required if field not in chosen | self.constants]:
+        if missing := [field for field in self.schema.required if field not in {*chosen, *self.given(chosen)}]:
             advice = ", and ".join(map(self._advice, missing))
             raise _doubt(f"no column is known as the {' or the '.join(missing)}: {advice}", names)
         return chosen
+
+    def given(self, chosen: Mapping[str, str]) -> dict[str, str]:
+        """The values that every row gets from the user, beside the chosen columns."""
+        return {field: value for field, value in self._fallbacks.items() if field not in chosen} | self.constants
 
     def likeliest(self, names: Collection[str]) -> dict[str, str]:
         """Each field's likeliest column, even if it is in doubt or a required one is missing."""

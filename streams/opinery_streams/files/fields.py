@@ -37,9 +37,10 @@ def field_rows(table: Table | Objects, columns: Columns, note: Callable[[str], N
         note("it is empty")
     else:
         chosen = columns.choose(table.names, {})
+        given = columns.given(chosen)
         note(describe(chosen, table.names))
         for place, row in table.rows:
-            yield place, row if isinstance(row, BadEvent) else _fields(row, chosen, columns.constants)
+            yield place, row if isinstance(row, BadEvent) else _fields(row, chosen, given)
 
 
 def _is_order(row: Record) -> bool:
@@ -60,6 +61,7 @@ def _choose_keys(keys: Collection[str], columns: Columns, settled: Mapping[str, 
 def _of_objects(sample: list[Record], rows: Rows, columns: Columns, note: Callable[[str], None]) -> FieldRows:
     keys = keys_of(sample)
     chosen: dict[str, str] = {}
+    given: dict[str, str] = {}
     for place, row in rows:
         if isinstance(row, BadEvent):
             yield place, row
@@ -69,9 +71,10 @@ def _of_objects(sample: list[Record], rows: Rows, columns: Columns, note: Callab
             if not chosen or (len(keys) < _MOST_KEYS and not row.keys() <= keys.keys()):
                 keys |= dict.fromkeys(row)
                 before, chosen = chosen, _choose_keys(keys, columns, chosen)
+                given = columns.given(chosen)
                 if chosen != before:
                     note((f"from {in_words(place)}, " if before else "") + describe(chosen, keys))
-            yield place, _fields(row, chosen, columns.constants)
+            yield place, _fields(row, chosen, given)
 
 
 def _fields(row: Record, chosen: Mapping[str, str], constants: Mapping[str, str]) -> Fields | BadEvent:

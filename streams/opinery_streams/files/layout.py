@@ -15,6 +15,8 @@ DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 class Layout:
     columns: Mapping[str, str] = field(default_factory=dict)  # an empty name leaves the field out
     constants: Mapping[str, str] = field(default_factory=dict)
+    # For required fields that no column holds. They don't change how a file that has the columns is read.
+    fallbacks: Mapping[str, str] = field(default_factory=dict, compare=False)
     dates: DateOrder | None = None
     encoding: str | None = None
     sheet: str | None = None

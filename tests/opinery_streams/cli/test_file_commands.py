@@ -32,6 +32,28 @@ def test_columns_and_constants(tmp_path):
     assert (row["domain"], row["term"], row["complaints"]) == ("printer", "ink", 1)
 
 
+@pytest.mark.parametrize("content", ["Review\nIt uses a lot of ink.\n", '{"text": "It uses a lot of ink."}\n'])
+def test_the_domain_asked_for_is_that_of_a_file_which_names_none(content):
+    (row,) = rows("analyze", "reviews", "-", "--domain", "Printer", stdin=content)
+    assert (row["domain"], row["term"]) == ("printer", "ink")
+
+
+def test_the_domain_asked_for_does_not_overrule_a_files_own():
+    content = "domain,text\nprinter,It uses a lot of ink.\ncar,It uses a lot of gas.\n"
+    assert [row["term"] for row in rows("analyze", "reviews", "-", "--domain", "printer", stdin=content)] == ["ink"]
+
+
+def test_a_product_column_with_an_unusual_name_is_asked_for():
+    command = "analyze", "reviews", "-", "--domain", "printer", "--resource", "ink"
+    content = "Printer,Review\nJet,It uses a lot of ink.\n"
+    assert "--column product=NAME" in opinery(*command, stdin=content).stderr
+    assert "--column" not in opinery(*command, "--column", "product=Printer", stdin=content).stderr
+
+
+def test_a_word_left_out_of_a_command_is_offered():
+    assert "After `opinery analyze` comes one of: comments, reviews." in opinery("analyze", "r.csv", status=2).stderr
+
+
 def test_bad_rows_are_reported_by_line_and_fail_the_command():
     lines = '{"photo": "p", "text": "Nice"}\n\n{"photo": "p"}\n' + "x" * 3_000_000 + '\n{"photo": "q", "text": ""}'
     done = opinery("analyze", "comments", "-", "--format", "jsonl", stdin=lines, status=1)
