@@ -14,7 +14,9 @@ from hypothesis import strategies as st
 from opinery.errors import BadEvent
 from opinery.events import decode
 from opinery_streams.local import programs
+from opinery_streams.local.cache import Download
 from opinery_streams.schemas import documents
+from tests.support.command import COMMAND, environment
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -27,26 +29,41 @@ def test_the_python_page(deployment, monkeypatch):
     assert (failed, attempted > 10) == (0, True)
 
 
-def test_the_examples_with_stock_tools(deployment):
-    # Kafka's two scripts only start these classes.
-    java = shlex.join(
-        map(str, [programs.java(print), "-cp", programs.kafka_jars(programs.java(print), print, "kafka-tools") / "*"])
-    )
-    here = {
-        "kafka-console-producer.sh": f"{java} org.apache.kafka.tools.ConsoleProducer",
-        "kafka-console-consumer.sh": f"{java} org.apache.kafka.tools.consumer.ConsoleConsumer",
+def run_examples(page, deployment, programs_by_name):
+    """Each shell example's output, and the output that the page shows under it, if any."""
+    here = programs_by_name | {
         "redis-cli": str(Path(programs.redis_server(print)).with_name("redis-cli")),
         "127.0.0.1:19092": deployment.settings.kafka,
         "16379": str(deployment.stack.redis.port),
         " opinery": f" {deployment.prefix}",
     }
+    opinery = f'opinery() {{ {shlex.join(COMMAND)} "$@"; }}\n'
+    env = environment(deployment.settings.as_environment())
     deployment.start_worker()
     deployment.settle()
-    printed = []
-    for example in re.findall(r"```sh\n(.*?)```", (DOCS / "other-languages.md").read_text(), re.S):
-        script = re.sub("|".join(map(re.escape, here)), lambda match: here[match[0]], example)
-        printed.append(subprocess.run(["sh", "-ec", script], check=True, stdout=subprocess.PIPE, text=True).stdout)
+    for example, shown in re.findall(r"```sh\n(.*?)```(?:\s*```text\n(.*?)```)?", (DOCS / page).read_text(), re.S):
+        script = opinery + re.sub("|".join(map(re.escape, here)), lambda match: here[match[0]], example)
+        yield subprocess.check_output(["sh", "-ec", script], cwd=deployment.folder, env=env, text=True), shown
         deployment.settle()
+
+
+def test_the_tutorial(deployment):
+    kcat = programs.from_conda_forge(Download("kcat", "kcat", "set HTTPS_PROXY"), "install", "kafkacat", print)
+    outputs = run_examples("tutorial.md", deployment, {"kcat": shlex.quote(str(kcat / "bin/kcat"))})
+    printed, shown = zip(*(pair for pair in outputs if pair[1]), strict=True)
+    assert printed == shown
+
+
+def test_the_examples_with_stock_tools(deployment):
+    # Kafka's two scripts only start these classes.
+    java = shlex.join(
+        map(str, [programs.java(print), "-cp", programs.kafka_jars(programs.java(print), print, "kafka-tools") / "*"])
+    )
+    scripts = {
+        "kafka-console-producer.sh": f"{java} org.apache.kafka.tools.ConsoleProducer",
+        "kafka-console-consumer.sh": f"{java} org.apache.kafka.tools.consumer.ConsoleConsumer",
+    }
+    printed = [output for output, _ in run_examples("other-languages.md", deployment, scripts)]
     _, update, queried = printed
     update = json.loads(update.splitlines()[-1])
     jsonschema.validate(update, documents()["update.schema.json"])
