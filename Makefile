@@ -48,7 +48,7 @@ $(BIN)/uv: | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-		echo "Opinery needs Python 3.11 or later, and \`$(PYTHON) -V\` says: $$($(PYTHON) -V 2>&1)." \
-			"Name a newer one: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null || { \
+		echo "Opinery needs Python 3.11 to 3.14, and \`$(PYTHON) -V\` says: $$($(PYTHON) -V 2>&1)." \
+			"Name another: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
