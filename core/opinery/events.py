@@ -81,6 +81,9 @@ _DECODERS: dict[Kind, msgspec.json.Decoder[Any]] = {
 _OBJECT_DECODER = msgspec.json.Decoder(dict[str, Any])
 _UNIX_TIME = re.compile(r"-?[0-9]{9,16}(\.[0-9]+)?")  # eight digits are an ISO 8601 date
 _FIRST_MILLISECOND_TIME = 1e11  # 1973 in milliseconds, the year 5138 in seconds
+_SOUND_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..", re.IGNORECASE)
+_SURROGATE_ESCAPE = re.compile(rb"\\ud[89a-f]", re.IGNORECASE)
+_HALF_A_CHARACTER = "a string holds a lone surrogate, as when it is cut inside an emoji: cut it between characters"
 
 
 def decode(kind: Kind, value: bytes | None, *, key: bytes | None = None, default_id: str = "") -> Event:
@@ -99,7 +102,12 @@ def from_fields(kind: Kind, fields: Row, default_id: str = "") -> Event:
     """As `decode`, for a message that is already parsed. Its time may also be a `datetime`."""
     if not isinstance(fields, Mapping):
         raise BadEvent(f"an event must be a mapping of its fields, not a {type(fields).__name__}")
-    return _validate(msgspec.convert(fields, _DECODERS[kind].type), default_id)
+    event = _validate(msgspec.convert(fields, _DECODERS[kind].type), default_id)
+    try:
+        msgspec.json.encode(event)
+    except UnicodeEncodeError:
+        raise BadEvent(_HALF_A_CHARACTER) from None
+    return event
 
 
 def encode(event: Event) -> tuple[bytes, bytes]:
@@ -133,6 +141,8 @@ def _parse(decoder: "msgspec.json.Decoder[Parsed]", value: bytes) -> Parsed:
     except RecursionError:
         raise BadEvent("the JSON is nested too deeply") from None
     except msgspec.DecodeError as error:
+        if _SURROGATE_ESCAPE.search(_SOUND_ESCAPE.sub(b"", value)):  # msgspec would call the message truncated
+            raise BadEvent(_HALF_A_CHARACTER) from None
         raise BadEvent(f"the message is not a JSON object ({error})") from None
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opinery.errors import BadEvent
-from opinery.events import KINDS, Comment, Deletion, Review, Visibility, decode, encode, fields_of
+from opinery.events import KINDS, Comment, Deletion, Review, Visibility, decode, encode, fields_of, from_fields
 
 
 def comment(**fields):
@@ -68,6 +68,27 @@ def test_a_bad_field_is_named(fields, cause):
 def test_bad_messages(value):
     with pytest.raises(BadEvent):
         decode("comments", value)
+
+
+def test_a_message_is_limited_to_one_mebibyte_whatever_fills_it():
+    message = b'{"photo": "p", "text": ""}'.ljust(1 << 20)
+    assert decode("comments", message).photo == "p"
+    with pytest.raises(BadEvent, match="1,048,576 bytes"):
+        decode("comments", message + b" ")
+
+
+@pytest.mark.parametrize("field", ["id", "photo", "text", "author", "hide_photo"])
+@pytest.mark.parametrize("cut", ["Nice \ud83d", "\ude0d nice"])
+def test_half_an_emoji_is_named_as_the_cause(field, cut):
+    with pytest.raises(BadEvent, match="lone surrogate"):
+        comment(**{field: cut})
+    with pytest.raises(BadEvent, match="lone surrogate"):
+        from_fields("comments", {"photo": "p", "text": "", field: cut})
+
+
+def test_whole_emoji_are_not_blamed_for_broken_json():
+    with pytest.raises(BadEvent, match="not a JSON object"):
+        decode("comments", json.dumps({"text": "😍 \\ud83d"}).encode()[:-1])
 
 
 values = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.datetimes().map(datetime.isoformat)
