@@ -9,6 +9,7 @@ from typing import TypeAlias, TypeVar, cast
 
 from opinery import batch
 from opinery.analyzer import Analyzer, in_batches
+from opinery.errors import require_one_of
 from opinery.events import Event, Kind, Row, checked_text, fold, from_fields
 from opinery.model.folder import METHODS, Model
 from opinery.photos import totals
@@ -17,7 +18,7 @@ from opinery.resources.periods import Months, Per
 from opinery.resources.report import ProductQuestion, ProductReport
 from opinery.resources.rules import Usage
 from opinery.row_ids import RowIds
-from opinery.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.rows import PHOTO_SCORES, PhotoRow, PhotoScore, ResourceRow
 
 ModelName: TypeAlias = str | PathLike[str]  # "default", "paper", or a model's folder
 Result = TypeVar("Result")
@@ -76,6 +77,7 @@ def rank_photos(
     model: ModelName = "default",
 ) -> list[PhotoRow]:
     """Photos with no comment that counts come last."""
+    require_one_of("by", by, PHOTO_SCORES)
     rows = batch.photo_rows(_analyzer(model), _events("comments", comments), fold(region))
     return totals.rank_photos(rows, by, worst=worst)
 

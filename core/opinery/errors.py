@@ -1,5 +1,7 @@
 """Errors whose message is written for the user."""
 
+from collections.abc import Sequence
+
 
 class OpineryError(Exception):
     """Something that the user can mend. The message is one line, and says how."""
@@ -15,3 +17,8 @@ class NotFound(OpineryError):
 
 class ServiceError(OpineryError):
     """Kafka or Redis can't be reached, or refuses."""
+
+
+def require_one_of(name: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise OpineryError(f"{name} must be one of {', '.join(choices)}")

@@ -43,6 +43,10 @@ def test_mistakes_are_named():
         opinery.read_comment("x" * 100_001)
     with pytest.raises(opinery.BadEvent, match="mapping"):
         opinery.rank_photos(["Nice shot"])
+    with pytest.raises(opinery.OpineryError, match="by must be one of quality"):
+        opinery.rank_photos([], by="stars")
+    with pytest.raises(opinery.OpineryError, match="per must be one of month"):
+        opinery.rank_products([], "ink", per="week")
     with pytest.raises(TypeError, match="iterable of texts"):
         opinery.read_reviews("one text")
 

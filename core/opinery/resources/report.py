@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
-from opinery.errors import OpineryError
+from opinery.errors import OpineryError, require_one_of
 from opinery.resources.lookup import find_term, near_terms, plain_term
 from opinery.resources.periods import ALL_TIME, PERS, Months, Per, period_name
 from opinery.resources.products import product_trends, rank_products
@@ -27,8 +27,8 @@ class ProductQuestion:
         """From a program's arguments, which nothing has checked yet."""
         if not (names := list(filter(None, map(plain_term, resources)))):
             raise OpineryError("name a resource, such as 'ink'")
-        if options.get("per") not in (None, *PERS):
-            raise OpineryError(f"per must be one of {', '.join(PERS)}")
+        if options.get("per") is not None:
+            require_one_of("per", options["per"], PERS)
         return cls(names, **options)
 
     def terms(self, mentions: Mapping[str, int], synonyms: Mapping[str, str]) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from opinery.errors import OpineryError
+from opinery.errors import OpineryError, require_one_of
 from opinery.events import KINDS, Kind, Row, checked_text, fold, from_fields
 from opinery.evidence import PhotoEvidence, ResourceEvidence
 from opinery.photos.rules import CommentScores
@@ -69,7 +69,7 @@ class AsyncClient:
 
         A bad one raises `BadEvent`. Of a list, nothing is then sent; of an iterator, what came before it.
         """
-        _one_of("kind", kind, KINDS)
+        require_one_of("kind", kind, KINDS)
         rows = [rows] if isinstance(rows, Mapping) else rows
         events = (from_fields(kind, row, uuid.uuid4().hex) for row in rows)
         async with self._connections.producer() as producer:
@@ -139,7 +139,7 @@ class AsyncClient:
         min_comments: int = 1,
     ) -> list[PhotoRow]:
         """With None for `n`, all."""
-        _one_of("by", by, PHOTO_SCORES)
+        require_one_of("by", by, PHOTO_SCORES)
         return await queries.top_photos(
             await self._connections.store(), by, fold(region), _count(n), worst, min_comments
         )
@@ -200,11 +200,6 @@ class AsyncClient:
     async def read_comment(self, text: str) -> CommentScores:
         """With the deployment's model. Nothing is published."""
         return await self._connections.analyse(lambda it: it.comment_scores([checked_text(text)])[0])
-
-
-def _one_of(name: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise OpineryError(f"{name} must be one of {', '.join(choices)}")
 
 
 def _count(n: int | None) -> int | None:
