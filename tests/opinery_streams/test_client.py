@@ -1,6 +1,9 @@
 import asyncio
 import inspect
+import itertools
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -78,6 +81,21 @@ def test_events_with_no_id_count_apart_and_a_list_with_a_bad_one_sends_nothing(c
         client.publish("comments", [nice, {"text": ""}])
     client.wait()
     assert client.photo("p").comments == 2
+
+
+def test_an_iterator_may_be_a_cursor_and_what_came_before_its_failure_is_sent(client):
+    def from_database():
+        row = {"photo": "p", "text": "Nice!"}
+        for (row["id"],) in database.execute("values (1), (2), (3)"):
+            yield row
+        raise LookupError
+
+    with closing(sqlite3.connect(":memory:")) as database, pytest.raises(LookupError):
+        client.publish("comments", from_database())
+    with pytest.raises(opinery.BadEvent, match="photo"):
+        client.publish("comments", itertools.repeat({"text": "without end"}))
+    client.wait()
+    assert client.photo("p").comments == 3
 
 
 def test_a_subscription_drops_stale_versions(deployment):

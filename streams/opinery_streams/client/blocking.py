@@ -2,17 +2,22 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine, Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import wraps
+from queue import Full, Queue
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from opinery.events import Kind, Row
 from opinery_streams.client.asynchronous import AsyncClient
 from opinery_streams.settings import Settings
 from opinery_streams.updates import Update
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+_MOST_WAITING_ROWS = 1000
+_END = object()
 
 
 def _blocking(
@@ -48,7 +53,6 @@ class Client:
             self._thread.join()
             self._loop.close()
 
-    publish = _blocking(AsyncClient.publish)
     delete = _blocking(AsyncClient.delete)
     delete_author = _blocking(AsyncClient.delete_author)
     hide = _blocking(AsyncClient.hide)
@@ -64,6 +68,29 @@ class Client:
     show_resource = _blocking(AsyncClient.show_resource)
     read_review = _blocking(AsyncClient.read_review)
     read_comment = _blocking(AsyncClient.read_comment)
+
+    def publish(self, kind: Kind, rows: Row | Iterable[Row]) -> int:
+        """As `AsyncClient.publish`. An iterator is read on the caller's thread, as a database cursor must be."""
+        if isinstance(rows, Mapping | Sequence):
+            return self._run(self._client.publish(kind, rows))
+        waiting: Queue[Any] = Queue(_MOST_WAITING_ROWS)
+        sending = asyncio.run_coroutine_threadsafe(self._client.publish(kind, iter(waiting.get, _END)), self._loop)
+
+        def hand_over(row: object) -> None:
+            while not (waiting.full() and sending.done()):
+                with suppress(Full):
+                    return waiting.put(row, timeout=0.1)
+            return None
+
+        try:
+            for row in rows:
+                hand_over(dict(row) if isinstance(row, Mapping) else row)  # the source may reuse its row
+                if sending.done():
+                    break
+        finally:
+            hand_over(_END)
+            count = sending.result()  # also if the source raised, so that what it gave before is sent
+        return count
 
     def subscribe(self, *, from_start: bool = False) -> Generator[Update, None, None]:
         """Every update from now on, or from the topic's start, without stale versions."""
