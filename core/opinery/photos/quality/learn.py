@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.stats import spearmanr
 
 from opinery.arrays import Floats
 from opinery.errors import OpineryError
@@ -110,4 +110,4 @@ def _descend(gradient: Callable[[Floats], Floats], size: int) -> Floats:
 
 
 def _spearman(predicted: Floats, targets: Floats) -> float:
-    return float(np.corrcoef(rankdata(predicted), rankdata(targets))[0, 1]) if np.ptp(predicted) else 0.0
+    return float(spearmanr(predicted, targets)[0]) if np.ptp(predicted) else 0.0
