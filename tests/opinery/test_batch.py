@@ -61,6 +61,12 @@ def test_a_photo_has_a_row_while_named_and_not_hidden(analyzer):
     assert counts(comment("1", region="north"), comment("2"), region="north") == [1]
 
 
+def test_a_photos_row_leaves_out_its_owner_and_an_authors_repeats(analyzer):
+    first = comment("1", author="a", owner="o")
+    others = comment("2", author="a", owner="o"), comment("3", author="o", owner="o")
+    assert batch.photo_rows(analyzer, [first, *others]) == batch.photo_rows(analyzer, [first])
+
+
 def test_a_review_counts_once_for_a_resource_and_is_replaced_by_its_id(analyzer):
     twice = "It uses a lot of ink. It uses too much ink."
     events = [Review("1", "printer", "It uses a lot of paper."), Review("1", "printer", twice)]
