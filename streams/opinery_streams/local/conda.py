@@ -4,6 +4,7 @@ It runs in a process of its own, so that its caller needs no event loop and Ctrl
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -30,3 +31,4 @@ async def unpack(spec: str, folder: Path) -> None:
 if __name__ == "__main__":
     action, spec, folder = sys.argv[1:]
     asyncio.run({"install": install, "unpack": unpack}[action](spec, Path(folder)))
+    os._exit(0)  # rattler's threads can abort an interpreter that is shutting down, which would look like a failure
