@@ -65,6 +65,15 @@ for _, addition in ipairs(additions) do
   writes[#writes + 1] = emptied
 end
 
+local allowed = {}
+for _, command in ipairs(writes) do
+  local name = command[1]
+  allowed[name] = allowed[name] or redis.acl_check_cmd(unpack(command))
+  if not allowed[name] then
+    return redis.error_reply('NOPERM this user may not run ' .. name .. ' on its keys')
+  end
+end
+
 for _, command in ipairs(writes) do
   call(unpack(command))
 end

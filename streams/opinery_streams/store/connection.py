@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import msgpack
 from redis import RedisError
-from redis.asyncio import Redis
+from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
@@ -40,8 +40,9 @@ class Store:
                 "ssl_keyfile": settings.redis_key,
             }
         try:
-            self.redis = Redis.from_url(
+            pool = BlockingConnectionPool.from_url(  # the usual pool fails the 101st call that is under way
                 settings.redis,
+                timeout=None,
                 retry=Retry(NoBackoff(), 0),  # callers decide what is safe to repeat
                 socket_timeout=_TIMEOUT_SECONDS,
                 socket_connect_timeout=_TIMEOUT_SECONDS,
@@ -52,11 +53,12 @@ class Store:
                 **tls,
             )
             # This connects to nothing, but tries the options in the URL.
-            self.redis.connection_pool.make_connection()  # type: ignore[no-untyped-call]
+            pool.make_connection()  # type: ignore[no-untyped-call]
         except (ValueError, TypeError, RedisError):  # their words may quote the password
             raise OpineryError(
                 "Redis's URL has a faulty port or option: percent-encode its password, or set OPINERY_REDIS_PASSWORD"
             ) from None
+        self.redis = Redis.from_pool(pool)
         scripts = files(__package__)
         self._read = self.redis.register_script((scripts / "read.lua").read_text())
         self._apply = self.redis.register_script((scripts / "apply.lua").read_text())

@@ -1,7 +1,9 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 from redis import ResponseError
+from redis.exceptions import NoPermissionError
 
 from opinery_streams.store.connection import Conflict, Store, unpack_total
 from opinery_streams.store.lease import Lease
@@ -80,3 +82,25 @@ def test_a_lost_lease_writes_nothing_and_its_unfinished_round_goes_to_the_next(w
         await queue.start_round(second)
         assert await queue.peek(10) == [b"a"]
         assert (await queue.progress()).waiting == 3
+
+
+def test_a_denied_command_stops_every_write(with_store, deployment):
+    user = deployment.prefix
+    deployment.redis.execute_command("ACL", "SETUSER", user, "on", ">secret", "~*", "+@all", "-hdel")
+
+    @with_store
+    async def _(store, key):
+        await store.redis.hset(key("totals"), "n", 1)
+        async with Store(replace(deployment.settings, redis_user=user, redis_password="secret")) as limited:
+            transaction = limited.transaction()
+            transaction.write("HSET", key("positions"), "a", "1")
+            transaction.add(key("totals"), {"n": -1})
+            with pytest.raises(NoPermissionError, match="HDEL"):
+                await transaction.commit()
+        assert not await store.redis.exists(key("positions"))
+
+
+def test_many_calls_at_once_wait_for_a_connection(with_store):
+    @with_store
+    async def _(store, key):
+        assert await asyncio.gather(*(store.read([("EXISTS", key("none"))]) for _ in range(500))) == [[0]] * 500
