@@ -11,6 +11,7 @@ from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
 
 from opinery.errors import OpineryError
 from opinery.events import MAX_MESSAGE_BYTES
+from opinery_streams.kafka.header_names import read_any_header_name
 from opinery_streams.kafka.protocol import DescribeTopics, never_auto_create
 from opinery_streams.kafka.security import check_connection, security_options
 from opinery_streams.settings import Settings
@@ -37,6 +38,7 @@ def client_options(settings: Settings) -> dict[str, Any]:
 
 
 def consumer_options(settings: Settings) -> dict[str, Any]:
+    read_any_header_name()
     return client_options(settings) | {"enable_auto_commit": False, "isolation_level": "read_committed"}
 
 
