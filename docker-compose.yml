@@ -26,6 +26,8 @@ services:
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
       # A topic made by an early producer would have one partition and forget after seven days.
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      # Kafka counts on replicas to outlive a power cut, and here there are none.
+      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
     healthcheck:
       test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:9092", --list]
       interval: 15s

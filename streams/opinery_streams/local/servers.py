@@ -37,6 +37,10 @@ transaction.state.log.num.partitions=1
 transaction.state.log.replication.factor=1
 transaction.state.log.min.isr=1
 group.initial.rebalance.delay.ms=0
+# For a topic that a producer makes before any worker has. The default forgets after a week.
+log.retention.ms=-1
+# Kafka counts on replicas to outlive a power cut, and here there are none.
+log.flush.interval.messages=1
 # After a crash, the broker can't register again until its old session has expired.
 broker.session.timeout.ms=3000
 broker.heartbeat.interval.ms=300

@@ -30,6 +30,15 @@ def test_publishing_first_makes_topics_that_keep_everything(deployment):
     }
 
 
+def test_the_local_broker_keeps_what_an_early_producer_sends(deployment):
+    producer, admin = deployment.producer(), admin_of(deployment)
+    resource = ConfigResource("topic", deployment.settings.topic("comments"))
+    producer.produce(resource.name, b"{}")
+    producer.flush()
+    config = admin.describe_configs([resource])[resource].result()
+    assert (config["retention.ms"].value, config["flush.messages"].value) == ("-1", "1")
+
+
 def test_looking_a_topic_up_does_not_create_it(deployment):
     async def look(cluster, _):
         async with cluster.producer() as producer:
@@ -44,7 +53,7 @@ def test_looking_a_topic_up_does_not_create_it(deployment):
 def test_status_reports_topics_that_forget(deployment):
     admin = admin_of(deployment)
     for made in admin.create_topics(
-        [NewTopic(deployment.settings.topic(n), 1) for n in ("reviews", "scores")]
+        [NewTopic(deployment.settings.topic(n), 1, config={"retention.ms": "604800000"}) for n in ("reviews", "scores")]
     ).values():
         made.result()
     deployment.create_topics()
