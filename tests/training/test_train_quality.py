@@ -13,7 +13,7 @@ def test_training_is_repeatable_and_learns(tmp_path):
 
     def train(*options):
         arguments = [*files, "--ratings", tmp_path / "ratings.csv", "--out", tmp_path, *options]
-        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).output
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).stdout
 
     train()
     first = (tmp_path / "quality.npy").read_bytes()

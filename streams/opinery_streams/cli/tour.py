@@ -1,6 +1,7 @@
 """The rankings that `demo` prints."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 
 import click
 import msgspec
@@ -17,13 +18,17 @@ from opinery_streams.store.connection import Store
 
 _ROWS = 5
 _TERMS_A_DOMAIN = 3
+_CANDIDATES = 20
 
 
 async def show_rankings(settings: Settings) -> None:
     async with Cluster(settings) as cluster, Store(settings) as store:
         await wait_with_progress(cluster, store)
-        resources = await queries.top_resources(store, "", _TERMS_A_DOMAIN, worst=False)
-        _show("What each kind of product uses up", ResourceRow, resources)
+        resources = []
+        for domain in await queries.domains(store):
+            ranked = await queries.domain_resources(store, domain, _CANDIDATES)
+            resources += nlargest(_TERMS_A_DOMAIN, ranked, key=lambda row: row.praise + row.complaints)
+        _show("What each kind of product uses up, the most discussed first", ResourceRow, resources)
         if resources:
             blamed = max(resources, key=lambda row: row.complaints)
             question = ProductQuestion([blamed.term], worst=True, limit=_ROWS)

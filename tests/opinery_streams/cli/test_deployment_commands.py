@@ -111,6 +111,7 @@ def test_demo_streams_the_sample():
     printed = opinery("demo").stdout
     assert rows("analyze", "comments", COMMENTS)[0]["photo"] in printed
     assert "Most blamed for" in printed
+    assert ["printer", "ink"] in [line.split()[:2] for line in printed.splitlines()]
 
 
 def test_up_keeps_its_data_and_leaves_nothing_running(tmp_path):
