@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -226,7 +225,7 @@ def checked_text(value: object) -> str:
 def _time(value: object) -> datetime | None:
     if value is None or value == "":
         return None
-    with suppress(ValueError, OverflowError):
+    try:
         if type(value) is str and len(value) <= MAX_FIELD_CHARACTERS:
             value = float(value) if _UNIX_TIME.fullmatch(value) else datetime.fromisoformat(value)
         if isinstance(value, datetime):
@@ -234,5 +233,7 @@ def _time(value: object) -> datetime | None:
         if type(value) is int or type(value) is float:
             if abs(value) >= _FIRST_MILLISECOND_TIME:
                 return EPOCH + timedelta(milliseconds=value)
-            return EPOCH + timedelta(seconds=value)
+            return EPOCH + timedelta(0, value)
+    except (ValueError, OverflowError):  # `suppress` would cost as much as the rest
+        pass
     raise BadEvent('"time" must be ISO 8601, or Unix seconds or milliseconds')

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from opinery.arrays import Bools, GrowingArray, Ints, after, before, ranges
+from opinery.text.runs import RunFinder
 from opinery.text.splitter import Splitter
 from opinery.text.tags import Tag
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import Vocabulary
 
 MAX_REMEMBERED = 1_000_000  # tokens and strings; past it the memory starts afresh
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the last space
 _FULL_STOP = re.compile(r"[.!?…。]+")
 _CLOSER = re.compile(r"[)\]\"'”»]+")
 _INSIDE, _STOP, _TRAILING = range(3)
@@ -25,28 +25,25 @@ class Tokenizer:
     def __call__(self, texts: Sequence[str]) -> Tokens:
         if len(self._pieces) + len(self._vocabulary) > MAX_REMEMBERED:
             self._forget()
-        joined = "\n".join(texts)
-        run_ids = self._run_ids(joined.split())
-        first_piece, piece_count = self._runs.values.take(run_ids, axis=0).T
+        runs = self._find_runs("\n".join(texts))
+        self._split_new_runs()
+        first_piece, piece_count = self._runs.values.take(runs.ids, axis=0).T.astype(np.intp, order="C")
         form, word, start, end = self._pieces.values.take(ranges(first_piece, piece_count), axis=0).T
-
-        codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-        visible = ~_IS_SPACE.take(codes, mode="clip")
-        run_start = np.repeat(np.flatnonzero(visible & ~before(visible)), piece_count)
+        run_start = np.repeat(runs.starts, piece_count)
         start, end = start + run_start, end + run_start
         text_start = np.cumsum([0, *(len(text) + 1 for text in texts)])
         text = np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(start, text_start)))
 
-        opens = self._opens_sentence(word, start, end, line_breaks=np.flatnonzero(codes == ord("\n")))
-        # Each opening token is doubled, and its first copy becomes the boundary.
+        opens = self._opens_sentence(word, start, end, runs.line_breaks)
+        # Each opening token is doubled, and its first copy becomes the boundary. The last one closes the batch.
         source = np.append(np.repeat(np.arange(len(word)), 1 + opens), len(word))
         is_word = source != after(source)
         is_word[-1] = False
 
         def spread(values: Ints) -> Ints:
-            return np.append(values, values[-1:] if len(values) else 0).astype(np.intp).take(source)
+            return values.take(source, mode="clip").astype(np.intp, copy=False) if len(values) else source
 
-        words = spread(word) * is_word
+        words, shift = spread(word) * is_word, text_start.take(text)
         return Tokens(
             self._vocabulary,
             len(texts),
@@ -55,29 +52,27 @@ class Tokenizer:
             lemma=words,
             tag=is_word * np.uint8(Tag.OTHER),
             text=spread(text),
-            start=spread(start - text_start[text]),
-            end=spread(end - text_start[text]),
+            start=spread(start - shift),
+            end=spread(end - shift),
         )
 
     def _forget(self) -> None:
         self._splitter = Splitter()
         self._vocabulary = Vocabulary()
-        self._run_names = Vocabulary()
-        self._runs = GrowingArray(np.intp, (2,))  # first piece, number of pieces
+        self._find_runs = RunFinder()
+        self._runs = GrowingArray(np.int32, (2,))  # first piece, number of pieces
         self._pieces = GrowingArray(np.int32, (4,))  # form, word, start, end
 
-    def _run_ids(self, runs: list[str]) -> Ints:
-        ids = self._run_names.ids(runs)
+    def _split_new_runs(self) -> None:
         vocabulary = self._vocabulary
         new_runs: list[tuple[int, int]] = []
         new_pieces: list[tuple[int, int, int, int]] = []
-        for run in self._run_names.strings[len(self._runs) :]:
+        for run in self._find_runs.names.strings[len(self._runs) :]:
             tokens = self._splitter.split(run)
             new_runs.append((len(self._pieces) + len(new_pieces), len(tokens)))
             new_pieces += [(vocabulary[form], vocabulary[word], start, end) for form, word, start, end in tokens]
         self._runs.extend(new_runs)
         self._pieces.extend(new_pieces)
-        return ids
 
     def _opens_sentence(self, word: Ints, start: Ints, end: Ints, line_breaks: Ints) -> Bools:
         role = self._vocabulary.derive(_role_in_sentence, np.uint8, word)

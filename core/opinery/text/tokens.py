@@ -42,6 +42,10 @@ class Tokens:
         """The number of each token's sentence in the batch."""
         return np.cumsum(self.boundary) - 1
 
+    @cached_property
+    def _tag_indexes(self) -> Ints:
+        return self.tag.astype(np.intp)  # or `take` converts them at each call
+
     def word_in(self, words: frozenset[str]) -> Bools:
         return self.vocabulary.among(words, self.word)
 
@@ -49,7 +53,7 @@ class Tokens:
         return self.vocabulary.among(lemmas, self.lemma)
 
     def tag_in(self, tags: frozenset[Tag]) -> Bools:
-        return _tag_table(tags).take(self.tag)
+        return _tag_table(tags).take(self._tag_indexes)
 
     def previous(self, wanted: Bools, places: Ints) -> Ints:
         """For each place, the nearest earlier token that is wanted or a boundary."""

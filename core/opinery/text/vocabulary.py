@@ -68,11 +68,13 @@ class Vocabulary(dict[str, int]):
         if key not in self._derived:
             self._derived[key] = GrowingArray(dtype), GrowingArray(np.bool_)
         facts, known = self._derived[key]
-        for array in facts, known:
-            array.extend(np.zeros(len(self.strings) - len(array), np.bool_))
-        new = np.unique(ids[~known.values.take(ids)])
-        facts.values[new] = [fact(string) for string in self.spell(new)]
-        known.values[new] = True
+        if added := len(self.strings) - len(known):
+            for array in facts, known:
+                array.extend(np.zeros(added, np.bool_))
+        if not (is_known := known.values.take(ids)).all():
+            new = list(set(ids[~is_known].tolist()))
+            facts.values[new] = list(map(fact, map(self.strings.__getitem__, new)))
+            known.values[new] = True
         return facts.values.take(ids)
 
     def _tabulate(self, values: Mapping[str, float], dtype: type[np.generic]) -> NDArray[Any]:

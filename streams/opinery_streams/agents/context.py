@@ -21,7 +21,8 @@ from opinery_streams.store.meta import stored_model
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
-_LONGEST_REST_SECONDS = 5
+_SHORTEST_REST_SECONDS, _LONGEST_REST_SECONDS = 5, 30
+_REST_PER_WORK = 10
 
 
 class Loaded(NamedTuple):
@@ -61,10 +62,12 @@ class Context:
         """Off the event loop, so that leases and updates keep their pace."""
         return asyncio.get_running_loop().run_in_executor(self._analysis_thread, work)
 
-    async def rest_during_backlog(self, *kinds: Kind) -> None:
+    async def rest_during_backlog(self, kind: Kind, job: str, worked_seconds: float) -> None:
         """Results that are made while a backlog drains are outdated at once, and would slow it down."""
-        deadline = time.monotonic() + _LONGEST_REST_SECONDS
-        while time.monotonic() < min(deadline, max(self.behind_until[kind] for kind in kinds)):
+        rest = min(_SHORTEST_REST_SECONDS + _REST_PER_WORK * worked_seconds, _LONGEST_REST_SECONDS)
+        deadline = time.monotonic() + rest
+        while time.monotonic() < min(deadline, self.behind_until[kind]):
+            self.health.beat(job)
             await asyncio.sleep(0.02)
 
     async def follow_model(self) -> None:

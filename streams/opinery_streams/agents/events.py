@@ -22,6 +22,7 @@ from opinery_streams.store.reviews import apply_reviews
 
 log = logging.getLogger(__name__)
 
+_BEHIND_SECONDS = 5  # unless the next bundle says otherwise, as it will if this worker keeps the partitions
 _LONGEST_CONFLICT_PAUSE_SECONDS = 0.5
 
 
@@ -46,7 +47,7 @@ class EventAgent:
         topic, started, label = bundle.source.topic, reading.started, reading.label
         for incident in bundle.incidents:  # before the write, whose reply may never come
             log.error("%s", incident)
-        self._context.behind_until[bundle.source.kind] = started + 1 if bundle.is_backlog else 0
+        self._context.behind_until[bundle.source.kind] = time.monotonic() + _BEHIND_SECONDS if bundle.is_backlog else 0
         outcome = await reading.outcome if reading.outcome else Outcome()
         if outcome.dead:
             # Before the positions pass them, so that none is lost.

@@ -33,7 +33,7 @@ async def rank(context: Context, lease: Lease) -> None:
             if not (size := await queue.start_round(lease)):
                 await queue.wait(1)
                 continue
-            next_round = time.monotonic() + _PERIOD_SECONDS
+            started = time.monotonic()
             for domain in map(bytes.decode, await queue.peek(size)):
                 if await count_links(store, domain) > _MOST_LINKS_IN_PROCESS:
                     ranked = await asyncio.wrap_future(helper.submit(_solve_apart, context.settings, domain))
@@ -41,8 +41,9 @@ async def rank(context: Context, lease: Lease) -> None:
                     ranked = await _solve(store, analyzer, domain)
                 await write_ranking(store, lease, label, domain, ranked)
                 context.health.beat(queue.name)
-            await asyncio.sleep(next_round - time.monotonic())
-            await context.rest_during_backlog("reviews")
+            worked = time.monotonic() - started
+            await asyncio.sleep(_PERIOD_SECONDS - worked)
+            await context.rest_during_backlog("reviews", queue.name, worked)
 
 
 async def _solve(store: Store, analyzer: Analyzer, domain: str) -> list[tuple[str, float]]:

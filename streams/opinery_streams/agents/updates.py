@@ -1,6 +1,7 @@
 """The update agent: derives the scores of whatever changed, stores them, and announces them."""
 
 import asyncio
+import time
 from functools import partial
 from zlib import crc32
 
@@ -42,6 +43,7 @@ async def announce(context: Context, lease: Lease) -> None:
             if not (size := await queue.start_round(lease)):
                 await queue.wait(1)
                 continue
+            started = time.monotonic()
             while marks := await queue.peek(_CHANGES_AT_A_TIME):
                 version, updates = await _store_scores(context, lease, marks)
                 if updates:
@@ -52,8 +54,9 @@ async def announce(context: Context, lease: Lease) -> None:
                 queue.finish(transaction, marks)
                 await transaction.commit()
                 beat()
+            worked = time.monotonic() - started
             await asyncio.sleep(min(size * _REST_SECONDS_PER_CHANGE, _LONGEST_REST_SECONDS))
-            await context.rest_during_backlog("comments")
+            await context.rest_during_backlog("comments", queue.name, worked)
 
 
 async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> tuple[int, list[Update]]:

@@ -4,6 +4,11 @@ Every value is a whole number below 2**24, which float32 holds exactly. So the o
 with the batch and the machine, can't change a tag.
 """
 
+from functools import reduce
+from itertools import repeat
+from operator import iadd
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,10 +36,9 @@ class Network:
         around = windows(rows, places)
         tags = np.empty(len(places), np.uint8)
         for start in range(0, len(places), _CHUNK):
-            first, *others = map(np.take, self._inputs, around[:, start : start + _CHUNK], [0] * len(around))
-            for other in others:
-                first += other
-            hidden = first.clip(np.int16(0), np.int16(HIDDEN_CEILING)).astype(np.float32)
+            parts = map(np.ndarray.take, self._inputs, around[:, start : start + _CHUNK], repeat(0))
+            sums = cast(Ints, reduce(iadd, parts))  # one at a time, so that they all use the same memory
+            hidden = sums.clip(np.int16(0), np.int16(HIDDEN_CEILING), out=sums).astype(np.float32)
             tags[start : start + _CHUNK] = (hidden @ self._output[:, 1:]).argmax(axis=1) + 1  # never a boundary
         return tags
 
