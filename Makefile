@@ -4,12 +4,13 @@ COUNT ?= 200
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: help install demo test installs faults lint constraints
+.PHONY: help install demo test installs bench faults lint constraints
 
 help:
 	@echo "make demo         stream the sample through Kafka and Redis, and print the rankings"
 	@echo "make test         run the tests (ARGS='-k name' goes to pytest)"
 	@echo "make installs     install from a wheel and from a git URL, and run the demo from each (PYTHON=python3.14)"
+	@echo "make bench        time Opinery beside its peers (ARGS='--reviews FILE --comments FILE')"
 	@echo "make faults       compare the stream with the batch through many faults (SEED=1 COUNT=200)"
 	@echo "make lint         check style, types and imports"
 	@echo "make install      only set up .venv"
@@ -25,6 +26,9 @@ test: $(INSTALLED)
 
 installs: | $(BIN)/uv
 	.ci/installs $(PYTHON)
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks $(ARGS)
 
 faults: $(INSTALLED)
 	$(BIN)/python -m tests.faults --seed $(SEED) --count $(COUNT)

@@ -15,13 +15,12 @@ def analyze(bench):
     for kind, events in inputs.items():
         path, words = bench.write(events), sum(len(event["text"].split()) for event in events)
         command = [*OPINERY, "analyze", kind, path]
-        ours, theirs = (
-            timed(command, one_core=True),
-            timed([sys.executable, PEERS / "vader_file.py", path], one_core=True),
-        )
+        peer = [sys.executable, PEERS / "vader_file.py", path]
+        # In turns, and the best of each: a shared machine's speed drifts.
+        turns = [(timed(command, one_core=True), timed(peer, one_core=True), timed(command)) for _ in range(3)]
+        ours, theirs, every = map(min, zip(*turns, strict=True))
         what = f"`analyze {kind}`, {len(events):,} texts, one core"
         yield what, f"{words / ours:,.0f} words/s", f"VADER: {words / theirs:,.0f}", f"{theirs / ours:.1f}x"
-        every = timed(command)
         yield "the same on every core", f"{words / every:,.0f} words/s", "one core", f"{ours / every:.1f}x"
 
 

@@ -19,7 +19,7 @@ from opinery.resources.totals import ReviewContribution
 from opinery.rows import MILLION
 from opinery.text.reader import Reader
 
-_BATCH_CHARACTERS = 300_000  # enough to spread numpy's overhead, and small enough for the processor's cache
+_BATCH_CHARACTERS = 600_000  # enough to spread numpy's overhead; more only takes memory
 _CHARACTERS_PER_EVENT = 50  # bounds a batch of empty texts too
 
 Item = TypeVar("Item")

@@ -20,10 +20,10 @@ from opinery.tuning import tune_process
 Result = TypeVar("Result")
 Job: TypeAlias = Callable[[Analyzer, Sequence[Any]], Sequence[Result]]  # a module-level function, so it pickles
 
-_BATCHES_BEFORE_HELP = 8  # a helper takes about a second to start
+_BATCHES_BEFORE_HELP = 4  # a helper takes about a second to start
 _MOST_HELPERS = 7  # past that, this process can't read and sum fast enough
 _QUEUED_PER_HELPER = 2
-_MOST_WAITING = 100  # batches that are done, behind one that is not
+_MOST_WAITING = 50  # batches that are done, behind one that is not
 
 _helpers_analyzer: Analyzer
 
