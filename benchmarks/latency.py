@@ -18,29 +18,27 @@ _TICK_SECONDS = 0.005
 def measure(settings, kind, events, rate, reflected):
     """`reflected(update)` gives the numbers of the events that an update shows. Sending keeps its schedule."""
 
-    async def send(client, started):
-        sending, sent = [], 0
+    async def send(client, tasks, started):
+        sent = 0
         while sent < len(events):
             due = min(len(events), int((time.perf_counter() - started) * rate) + 1)
             if due > sent:
-                sending.append(asyncio.create_task(client.publish(kind, events[sent:due])))
+                tasks.create_task(client.publish(kind, events[sent:due]))
                 sent = due
             await asyncio.sleep(_TICK_SECONDS)
-        await asyncio.gather(*sending)
 
     async def run():
-        async with AsyncClient(settings) as client:
+        async with AsyncClient(settings) as client, asyncio.TaskGroup() as tasks:
             await client.hide("connects")
             batches, waits = await client.subscribe_to_batches(), {}
             started = time.perf_counter() + 1
-            sending = asyncio.create_task(send(client, started))
+            tasks.create_task(send(client, tasks, started))
             async for updates in batches:
                 now = time.perf_counter()
                 for number in (number for update in updates for number in reflected(update)):
                     waits.setdefault(number, now - (started + number / rate))
                 if len(waits) == len(events):
                     break
-            await sending
             await batches.aclose()
             return list(waits.values())
 

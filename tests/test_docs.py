@@ -7,18 +7,21 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import click
 import jsonschema
 from hypothesis import given
 from hypothesis import strategies as st
 
 from opinery.errors import BadEvent
 from opinery.events import decode
+from opinery_streams import cli
 from opinery_streams.local import programs
 from opinery_streams.local.cache import Download
 from opinery_streams.schemas import documents
-from tests.support.command import COMMAND, environment
+from tests.support.command import COMMAND, environment, opinery
 
-DOCS = Path(__file__).parents[1] / "docs"
+ROOT = Path(__file__).parents[1]
+DOCS = ROOT / "docs"
 
 
 def test_the_python_page(deployment, monkeypatch):
@@ -37,12 +40,12 @@ def run_examples(page, deployment, programs_by_name):
         "16379": str(deployment.stack.redis.port),
         " opinery": f" {deployment.prefix}",
     }
-    opinery = f'opinery() {{ {shlex.join(COMMAND)} "$@"; }}\n'
+    alias = f'opinery() {{ {shlex.join(COMMAND)} "$@"; }}\n'
     env = environment(deployment.settings.as_environment())
     deployment.start_worker()
     deployment.settle()
     for example, shown in re.findall(r"```sh\n(.*?)```(?:\s*```text\n(.*?)```)?", (DOCS / page).read_text(), re.S):
-        script = opinery + re.sub("|".join(map(re.escape, here)), lambda match: here[match[0]], example)
+        script = alias + re.sub("|".join(map(re.escape, here)), lambda match: here[match[0]], example)
         yield subprocess.check_output(["sh", "-ec", script], cwd=deployment.folder, env=env, text=True), shown
         deployment.settle()
 
@@ -69,6 +72,37 @@ def test_the_examples_with_stock_tools(deployment):
     jsonschema.validate(update, documents()["update.schema.json"])
     assert queried.split()[0] == update["photo"] == "dawn"
     assert float(queried.split()[1]) == update["quality"]
+
+
+def test_the_readme_shows_real_output():
+    sessions = "".join(re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S))
+    examples = [example.split("\n", 1) for example in sessions.split("$ opinery ")[1:]]
+    assert examples
+    for arguments, shown in examples:
+        assert opinery(*shlex.split(arguments)).stdout.strip() == shown.strip()
+
+
+def test_the_manual_names_every_command_and_option():
+    def names(command, path=()):
+        yield from (param.opts[-1] for param in command.params if isinstance(param, click.Option))
+        for name, inner in getattr(command, "commands", {}).items():
+            yield " ".join([*path, name])
+            yield from names(inner, (*path, name))
+
+    manual = "".join(page.read_text() for page in DOCS.glob("*.md"))
+    assert {name for name in names(cli.opinery) if not re.search(rf"[`\[ ]{name}\b", manual)} == set()
+
+
+def test_links_lead_to_a_page_and_a_heading():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    for page in ROOT / "README.md", *DOCS.glob("*.md"):
+        for path, anchor in re.findall(r"\]\((?!http|\d)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            assert not anchor or anchor in anchors(target), (page.name, path, anchor)
 
 
 def test_the_published_schemas_are_current():

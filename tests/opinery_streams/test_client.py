@@ -120,3 +120,14 @@ def test_reading_rankings_needs_no_kafka_and_a_missing_service_is_named(deployme
         assert client.top_photos() == []
         with pytest.raises(opinery.ServiceError, match="Kafka at"):
             client.hide("p")
+
+
+@pytest.mark.parametrize(("calls", "size"), [(3000, 1), (150, 1000)])
+def test_many_tasks_can_publish_at_once(deployment, calls, size):
+    async def publish():
+        async with AsyncClient(deployment.settings, partitions=1) as client:
+            rows = [{"photo": "p", "text": "Nice!"}] * size
+            await asyncio.gather(*(client.publish("comments", rows) for _ in range(calls)))
+            return await client.status()
+
+    assert asyncio.run(publish()).lag == calls * size

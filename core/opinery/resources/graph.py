@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -25,13 +26,13 @@ class LinkGraph:
     @classmethod
     def from_counts(cls, links: Mapping[str, int]) -> "LinkGraph":
         """`links` is keyed by `link_name`. A link whose count has fallen to zero is no link."""
-        live = {name: count for name, count in links.items() if count > 0}
-        ends = "\t".join(live).split("\t") if live else []
+        count = np.fromiter(links.values(), np.float64, len(links))
+        live = count > 0
+        ends = "\t".join(compress(links, live.tolist())).split("\t") if live.any() else []
         verbs, verb = _number(ends[0::2])
         nouns, noun = _number(ends[1::2])
         order = np.argsort(verb * len(nouns) + noun)
-        count = np.fromiter(live.values(), np.float64, len(live))
-        return cls(verbs, nouns, verb[order], noun[order], count[order])
+        return cls(verbs, nouns, verb[order], noun[order], count[live][order])
 
     def sum_by_verb(self, link_values: Floats) -> Floats:
         return _sum_by(self.verb, link_values)
@@ -41,9 +42,13 @@ class LinkGraph:
 
 
 def _number(names: list[str]) -> tuple[list[str], Ints]:
-    distinct = sorted(set(names))
-    numbers = {name: number for number, name in enumerate(distinct)}
-    return distinct, np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
+    """The distinct names in order, and each name's place among them. It looks a name up only once."""
+    first_places: dict[str, int] = {}
+    firsts = np.fromiter(map(first_places.setdefault, names, range(len(names))), np.intp, len(names))
+    distinct = sorted(first_places)
+    numbers = np.zeros(len(names), np.int64)
+    numbers[list(map(first_places.__getitem__, distinct))] = np.arange(len(distinct))
+    return distinct, numbers.take(firsts)
 
 
 def _sum_by(nodes: Ints, values: Floats) -> Floats:

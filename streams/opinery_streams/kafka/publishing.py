@@ -10,23 +10,25 @@ from opinery.errors import BadEvent
 from opinery.events import Comment, Deletion, Event, encode
 from opinery_streams.batching import as_they_come
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.kafka.sending import Message, send_all
+from opinery_streams.kafka.sending import Message, send_all, send_few
 from opinery_streams.kafka.sources import read_sources
 from opinery_streams.store.positions import Position, partition_name
 from opinery_streams.store.records import Record
 
+_FEW = 500  # messages; a partition takes one batch at a time, so many small ones would queue up
+
 
 async def publish(producer: AIOKafkaProducer, topic: str, events: Iterable[Event]) -> int:
     """Returns how many events there were, once Kafka has acknowledged them all."""
+
+    async def send(batch: list[Message]) -> int:
+        await (send_few if len(batch) < _FEW else send_all)(producer, topic, batch)
+        return len(batch)
+
     messages = (Message(*encode(event)) for event in events)
     if isinstance(events, Sequence):
-        await send_all(producer, topic, messages)
-        return len(events)
-    count = 0
-    async for batch in as_they_come(messages, weigh=Message.size):
-        await send_all(producer, topic, batch)
-        count += len(batch)
-    return count
+        return await send(list(messages))
+    return sum([await send(batch) async for batch in as_they_come(messages, weigh=Message.size)])
 
 
 async def delete_author(cluster: Cluster, author: str, positions: dict[str, Position]) -> int:

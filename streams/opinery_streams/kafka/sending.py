@@ -1,11 +1,13 @@
-"""Sends many messages at once, without the future and the await that `producer.send` spends on each."""
+"""Sends messages, and returns once Kafka has acknowledged them all. Those of one partition keep their order."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaProducer
+from aiokafka.errors import KafkaTimeoutError
 from aiokafka.partitioner import murmur2
 
 _ACKNOWLEDGEMENT_SECONDS = 30  # an idempotent producer retries for ever
@@ -22,8 +24,18 @@ class Message(NamedTuple):
         return len(self.key or b"") + len(self.value or b"")
 
 
+async def send_few(producer: AIOKafkaProducer, topic: str, messages: Iterable[Message]) -> None:
+    """In batches that other tasks' messages share."""
+    async with asyncio.timeout(_ACKNOWLEDGEMENT_SECONDS):
+        sent = [
+            await producer.send(topic, value, key, partition, timestamp, list(headers))
+            for key, value, headers, partition, timestamp in messages
+        ]
+        await asyncio.gather(*sent)
+
+
 async def send_all(producer: AIOKafkaProducer, topic: str, messages: Iterable[Message]) -> None:
-    """Returns once Kafka has acknowledged them all. Those of one partition keep their order."""
+    """In batches of their own, without the future and the await that `producer.send` spends on each."""
     async with asyncio.timeout(_ACKNOWLEDGEMENT_SECONDS):
         count = len(await producer.partitions_for(topic))
     by_partition: defaultdict[int, list[Message]] = defaultdict(list)
@@ -43,4 +55,8 @@ async def _send(producer: AIOKafkaProducer, topic: str, partition: int, messages
                 break  # it is full; a batch always takes its first message
             sent += 1
         async with asyncio.timeout(_ACKNOWLEDGEMENT_SECONDS):
-            await (await producer.send_batch(batch, topic, partition=partition))
+            queued = None
+            while queued is None:
+                with suppress(KafkaTimeoutError):  # behind other tasks' batches, aiokafka counts its wait many times
+                    queued = await producer.send_batch(batch, topic, partition=partition)
+            await queued

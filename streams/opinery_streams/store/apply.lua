@@ -2,12 +2,18 @@
 -- Checks, then writes, all or nothing. It knows nothing of what the keys mean.
 local checks, additions, writes = unpack(cmsgpack.unpack(ARGV[1]))
 local call, pack, unpack_value = redis.call, cmsgpack.pack, cmsgpack.unpack
+local types = {
+  HSET = 'hash', HDEL = 'hash', HMGET = 'hash', SADD = 'set', SREM = 'set',
+  ZADD = 'zset', ZREM = 'zset', ZRANGEBYLEX = 'zset',
+}
+local fits = {} -- by key, a type that it has or can take
 
 -- Each check is a list of commands and the replies that they must give, packed or not.
 for _, check in ipairs(checks) do
   local replies = {}
   for i, command in ipairs(check[1]) do
     replies[i] = call(unpack(command))
+    fits[command[2]] = types[command[1]]
   end
   if pack(replies) ~= (type(check[2]) == 'table' and pack(check[2]) or check[2]) then
     return 0
@@ -15,12 +21,10 @@ for _, check in ipairs(checks) do
 end
 
 -- Redis does not roll a script back, so whatever can fail has to fail before the first write.
-local types = {HSET = 'hash', HDEL = 'hash', SADD = 'set', SREM = 'set', ZADD = 'zset', ZREM = 'zset'}
-local checked = {}
 for _, command in ipairs(writes) do
   local key, wanted = command[2], types[command[1]]
-  if wanted and not checked[key] then
-    checked[key] = true
+  if wanted and fits[key] ~= wanted then
+    fits[key] = wanted
     local found = call('TYPE', key).ok
     if found ~= wanted and found ~= 'none' then
       return redis.error_reply('WRONGTYPE ' .. key .. ' holds a ' .. found .. ', not a ' .. wanted)
