@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from operator import itemgetter
 from typing import TypeAlias
 
 import msgspec
@@ -13,7 +14,7 @@ from opinery.resources.rules import Findings
 from opinery.rows import ResourceRow
 from opinery.sums import Sums
 
-SCORE_DIGITS = 9  # beyond them, scores depend on where the solver started
+_SCORE_STEPS = 1e9  # beyond nine digits, scores depend on where the solver started
 Shelf: TypeAlias = tuple[str | None, int | None]  # a product and a month
 Verdict: TypeAlias = tuple[str | None, int | None, bytes]  # a shelf, and all that a review praised and blamed
 
@@ -75,8 +76,8 @@ class DomainTotals:
 
 def rank_terms(scores: Mapping[str, float]) -> list[tuple[str, float]]:
     """Best first, with ties by name."""
-    rounded = ((term, round(score, SCORE_DIGITS)) for term, score in scores.items())
-    return sorted(rounded, key=lambda pair: (-pair[1], pair[0]))
+    by_name = [(term, round(scores[term] * _SCORE_STEPS) / _SCORE_STEPS) for term in sorted(scores)]
+    return sorted(by_name, key=itemgetter(1), reverse=True)
 
 
 def resource_rows(

@@ -34,7 +34,8 @@ async def rank(context: Context, lease: Lease) -> None:
                 await queue.wait(1)
                 continue
             started = time.monotonic()
-            for domain in map(bytes.decode, await queue.peek(size)):
+            # In the same order each round, so that a busy domain waits for one round and not for two.
+            for domain in sorted(map(bytes.decode, await queue.peek(size))):
                 if await count_links(store, domain) > _MOST_LINKS_IN_PROCESS:
                     ranked = await asyncio.wrap_future(helper.submit(_solve_apart, context.settings, domain))
                 else:

@@ -1,6 +1,6 @@
 """A connection to a deployment's Redis, and the optimistic transactions that every change goes through."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.resources import files
 from itertools import chain
 from typing import Any, Literal, Self, TypeAlias, TypeVar
@@ -19,6 +19,8 @@ from opinery_streams.store.keys import Keys
 Word: TypeAlias = str | bytes  # never a number: Lua would print it with 14 digits
 Command: TypeAlias = Sequence[Word]
 Field = TypeVar("Field", str, bytes)
+Name = TypeVar("Name")
+Value = TypeVar("Value")
 
 _MOST_ARGUMENTS = 2000  # Lua's unpack fails near 8,000. Even, so that pairs stay together.
 _TIMEOUT_SECONDS = 10
@@ -84,13 +86,19 @@ class Store:
         replies = await self.read(_in_parts("HMGET", key, wanted))
         return {field: value for field, value in zip(wanted, chain(*replies), strict=True) if value}
 
-    async def scan(self, command: Literal["HSCAN", "ZSCAN"], key: str) -> dict[bytes, bytes]:
+    async def scan(
+        self,
+        command: Literal["HSCAN", "ZSCAN"],
+        key: str,
+        read_field: Callable[[bytes], Name],
+        read_value: Callable[[bytes], Value],
+    ) -> dict[Name, Value]:
         """A whole hash or sorted set, a little at a time so that Redis is never held up."""
-        found: dict[bytes, bytes] = {}
+        found: dict[Name, Value] = {}
         cursor = None
         while cursor != b"0":
             ((cursor, flat),) = await self.read([(command, key, cursor or b"0", "COUNT", "2000")])
-            found.update(zip(flat[::2], flat[1::2], strict=True))
+            found.update(zip(map(read_field, flat[::2]), map(read_value, flat[1::2]), strict=True))
         return found
 
     async def seconds(self) -> float:

@@ -10,13 +10,14 @@ import msgspec
 from opinery.photos.totals import EVERYWHERE, Quality, photo_row
 from opinery.rows import PHOTO_SCORES, PhotoRow
 from opinery_streams.store.comments import visibility_records
-from opinery_streams.store.connection import Store, Transaction, unpack_total
+from opinery_streams.store.connection import Store, Transaction, Word, unpack_total
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.meta import expect_model
 from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce, domains_to_rank
 
 _TERMS_AT_A_TIME = 2000
 _KEYS_AT_A_TIME = 5000
+_as_word = msgspec.json.encode  # a float's shortest digits, several times sooner than by `repr`
 _DRAFT_SECONDS = 600  # after which a dead worker's draft goes
 
 
@@ -84,17 +85,15 @@ async def write_photos(
             _write_photo(transaction, photo, row, version)
     for by in PHOTO_SCORES:
         for region, rows in ranked.items():
-            scored = chain.from_iterable((repr(getattr(row, by)), row.photo) for row in rows)
-            transaction.write_many("ZADD", keys.photos(by, region), scored)
+            scored: list[tuple[Word, Word]] = [(_as_word(getattr(row, by)), row.photo) for row in rows]
+            transaction.write_many("ZADD", keys.photos(by, region), chain.from_iterable(scored))
         for region, photos in unranked.items():
             transaction.write_many("ZREM", keys.photos(by, region), photos)
     return overall
 
 
 async def read_scores(store: Store, domain: str) -> dict[str, float]:
-    return {
-        term.decode(): float(score) for term, score in (await store.scan("ZSCAN", store.keys.resources(domain))).items()
-    }
+    return await store.scan("ZSCAN", store.keys.resources(domain), bytes.decode, float)
 
 
 async def write_ranking(
@@ -107,7 +106,7 @@ async def write_ranking(
         if not start:
             transaction.write("UNLINK", draft)
         part = ranked[start : start + _TERMS_AT_A_TIME]
-        transaction.write_many("ZADD", draft, chain.from_iterable((repr(score), term) for term, score in part))
+        transaction.write_many("ZADD", draft, chain.from_iterable((_as_word(score), term) for term, score in part))
         transaction.write("EXPIRE", draft, str(_DRAFT_SECONDS))
         await transaction.commit()
 
@@ -128,5 +127,5 @@ def _write_photo(transaction: Transaction, photo: str, row: PhotoRow | None, ver
     if row is None:
         transaction.write("DEL", key)
     else:
-        scores = "po", repr(row.po), "gs", repr(row.gs), "quality", repr(row.quality)
+        scores = "po", _as_word(row.po), "gs", _as_word(row.gs), "quality", _as_word(row.quality)
         transaction.write("HSET", key, *scores, "comments", str(row.comments), "version", str(version))

@@ -11,6 +11,7 @@ from opinery_streams.store.queues import domains_to_rank
 from opinery_streams.store.records import Change, Record, Records
 
 _pack = msgspec.msgpack.encode
+_unpack_shelf, _unpack_verdict = msgspec.msgpack.Decoder(Shelf).decode, msgspec.msgpack.Decoder(Verdict).decode
 
 
 def review_records(store: Store) -> Records[ReviewContribution]:
@@ -63,24 +64,18 @@ async def count_links(store: Store, domain: str) -> int:
 
 
 async def read_links(store: Store, domain: str) -> dict[str, int]:
-    return {link.decode(): int(count) for link, count in (await store.scan("HSCAN", store.keys.links(domain))).items()}
+    return await store.scan("HSCAN", store.keys.links(domain), bytes.decode, int)
 
 
 async def read_mentions(store: Store, domain: str) -> dict[str, int]:
-    terms = await store.scan("HSCAN", store.keys.terms(domain))
-    return {term.decode(): unpack_total(total)[0] for term, total in terms.items()}
+    return await store.scan("HSCAN", store.keys.terms(domain), bytes.decode, lambda total: unpack_total(total)[0])
 
 
 async def read_product_totals(store: Store, domain: str, terms: Sequence[str]) -> DomainTotals:
     """As much of a domain's totals as it takes to rank its products by `terms`."""
     totals = DomainTotals()
-    decode_shelf, decode_verdict = (
-        msgspec.msgpack.Decoder(Shelf).decode,
-        msgspec.msgpack.Decoder(Verdict).decode,
-    )
     for term in terms:
-        for verdict, sums in (await store.scan("HSCAN", store.keys.verdicts(domain, term))).items():
-            totals.verdicts[term][decode_verdict(verdict)] = unpack_total(sums)
-    for shelf, count in (await store.scan("HSCAN", store.keys.shelves(domain))).items():
-        totals.reviews[decode_shelf(shelf)] = int(count)
+        if verdicts := await store.scan("HSCAN", store.keys.verdicts(domain, term), _unpack_verdict, unpack_total):
+            totals.verdicts[term].update(verdicts)
+    totals.reviews.update(await store.scan("HSCAN", store.keys.shelves(domain), _unpack_shelf, int))
     return totals

@@ -46,9 +46,11 @@ def expected_totals(history):
 
 async def stored_totals(store):
     return {
-        (photo, region.decode()): [*unpack_total(total), 0, 0, 0][:4]
+        (photo, region): [*total, 0, 0, 0][:4]
         for photo in "pq"
-        for region, total in (await store.scan("HSCAN", store.keys.photo_totals(photo))).items()
+        for region, total in (
+            await store.scan("HSCAN", store.keys.photo_totals(photo), bytes.decode, unpack_total)
+        ).items()
     }
 
 

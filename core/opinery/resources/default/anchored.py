@@ -31,10 +31,10 @@ def anchored_mre(graph: LinkGraph, verb_priors: Floats, noun_priors: Floats, pre
     nouns: Floats = np.array([previous.get(noun, 0.0) for noun in graph.nouns])
     changes: list[float] = []
     for _ in range(_MOST_STEPS):
-        expected = graph.sum_by_verb(weight * nouns[graph.noun]) / verb_totals
+        expected = graph.sum_by_verb(weight * nouns.take(graph.noun)) / verb_totals
         # The prior counts twice, so that one telling context outweighs several vague ones.
         verbs = verb_priors * (_ANCHOR * verb_priors + (1 - _ANCHOR) * expected)
-        odds = noun_scale * graph.sum_by_noun(weight * verbs[graph.verb])
+        odds = noun_scale * graph.sum_by_noun(weight * verbs.take(graph.verb))
         earlier, nouns = nouns, odds / (1 + odds)
         changes.append(float(np.abs(nouns - earlier).max()))
         if changes[-1] < _TOLERANCE:

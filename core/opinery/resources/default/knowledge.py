@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -36,7 +37,8 @@ class Knowledge:
         self._phrases = frozenset(name for name in {*names, *self._synonyms} if " " in name)
         self._phrase_heads = frozenset(phrase.split()[-1] for phrase in self._phrases)
         self._ordinary = model.terms(ORDINARY_FILE)
-        self._verb_priors = verb_scores(model)
+        self._verb_priors = {verb: max(score, _LOWEST_PRIOR) for verb, score in verb_scores(model).items()}
+        self._noun_priors = {noun: _NOUN_PRIORS[self.standing(noun)] for noun in self.seeds | self._ordinary}
 
     def terms(self, tokens: Tokens, heads: Ints) -> list[str]:
         """A noun phrase counts as its head, unless the model lists the phrase."""
@@ -55,10 +57,10 @@ class Knowledge:
         return Standing.ORDINARY if term in self._ordinary else Standing.UNKNOWN
 
     def noun_priors(self, nouns: Sequence[str]) -> Floats:
-        return np.array([_NOUN_PRIORS[self.standing(noun)] for noun in nouns])
+        return np.fromiter(map(self._noun_priors.get, nouns, repeat(_NOUN_PRIORS[Standing.UNKNOWN])), np.float64)
 
     def verb_priors(self, verbs: Sequence[str]) -> Floats:
-        return np.array([max(self._verb_priors.get(verb, 0.0), _LOWEST_PRIOR) for verb in verbs])
+        return np.fromiter(map(self._verb_priors.get, verbs, repeat(_LOWEST_PRIOR)), np.float64)
 
     def _other_names(self, terms: frozenset[str]) -> frozenset[str]:
         return frozenset(name for name, term in self._synonyms.items() if term in terms)
