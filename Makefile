@@ -22,7 +22,7 @@ demo: $(INSTALLED)
 	@$(BIN)/opinery demo $(ARGS)
 
 test: $(INSTALLED)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 installs: | $(BIN)/uv
 	.ci/installs $(PYTHON)

@@ -62,7 +62,7 @@ def test_a_deployment_reads_an_existing_topic_and_never_writes_to_it(deployment,
 
     topic = deployment.settings.topic("theirs")
     admin = AdminClient({"bootstrap.servers": deployment.settings.kafka})
-    admin.create_topics([NewTopic(topic, 2)])[topic].result()
+    admin.create_topics([NewTopic(topic, 2, config={"retention.ms": "604800000"})])[topic].result()
     future = {"timestamp": int(time.time() * 1000) + 600_000}
     sent = [message(1), message(2, author="bo"), message(3, "q", None), message(4, "q", "cy") | future]
     deployment.send("theirs", [*sent, message(2) | {"value": None}])
