@@ -131,3 +131,12 @@ def test_many_tasks_can_publish_at_once(deployment, calls, size):
             return await client.status()
 
     assert asyncio.run(publish()).lag == calls * size
+
+
+def test_an_id_has_one_partition_however_many_events_it_is_sent_with(deployment):
+    rows = [{"id": number, "photo": "p", "text": ""} for number in range(1000)]
+    with Client(deployment.settings, partitions=11) as client:
+        client.publish("comments", rows)
+        client.publish("comments", rows[:100])
+    places = [(message.key(), message.partition()) for message in deployment.read("comments")]
+    assert (len(places), len(set(places))) == (1100, 1000)
