@@ -125,8 +125,9 @@ def test_waiting_ends_when_the_events_waited_for_go_with_their_topic(rig):
     rig.publish("comments", [{"id": "lost", "photo": "lost", "text": "Great light"}])
     lags = []
 
-    def wait(cluster, store):
-        return asyncio.wait_for(wait_until_settled(cluster, store, lags.append), PATIENCE_SECONDS)
+    async def wait(cluster, store):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await wait_until_settled(cluster, store, lags.append)
 
     with ThreadPoolExecutor(1) as pool:
         waiting = pool.submit(rig.run, wait)

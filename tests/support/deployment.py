@@ -138,8 +138,12 @@ class Deployment(ExitStack):
         def check_workers(_lag):
             assert not [worker for worker in self.workers if (worker.poll() or 0) > 0], "a worker failed"
 
+        async def wait(*services):
+            async with asyncio.timeout(seconds):
+                await wait_until_settled(*services, check_workers)
+
         self.create_topics()
-        self.run(lambda *services: asyncio.wait_for(wait_until_settled(*services, check_workers), seconds))
+        self.run(wait)
 
     def last_updates(self):
         """What compaction would keep. Versions must rise, so that is also each key's highest."""

@@ -37,7 +37,8 @@ async def lead(context: Context, name: str, job: Callable[[Context, Lease], Awai
             await asyncio.gather(*tasks, return_exceptions=True)
             context.health.retire(name)
             with suppress(Conflict, RedisError, TimeoutError):  # it would expire anyway
-                await asyncio.wait_for(lease.release(), _RELEASE_SECONDS)
+                async with asyncio.timeout(_RELEASE_SECONDS):
+                    await lease.release()
 
     while True:
         await through_outages(name, tenure)

@@ -79,4 +79,5 @@ class Upkeep:
         }
         if offsets:
             with suppress(KafkaError, TimeoutError):  # a rebalance got in between; the next commit will do
-                await asyncio.wait_for(consumer.commit_for_monitors(offsets), _PERIOD_SECONDS)
+                async with asyncio.timeout(_PERIOD_SECONDS):
+                    await consumer.commit_for_monitors(offsets)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
-from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
+from aiokafka.errors import UnknownTopicOrPartitionError, for_code
 
 from opinery.errors import OpineryError
 from opinery.events import MAX_MESSAGE_BYTES
@@ -132,5 +132,7 @@ async def _running(client: Any) -> AsyncIterator[Any]:
         yield client
     finally:
         # A producer that can't reach Kafka would wait for ever to flush. Whoever cared has had its answer.
-        with suppress(TimeoutError, KafkaError):
-            await asyncio.wait_for(client.stop(), _STOP_SECONDS)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_STOP_SECONDS):
+                # As a task of its own, since `stop` swallows a cancellation.
+                await asyncio.gather(client.stop(), return_exceptions=True)

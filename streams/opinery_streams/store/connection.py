@@ -6,15 +6,10 @@ from itertools import chain
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import msgpack
-from redis import RedisError
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
 
-from opinery.errors import OpineryError
-from opinery_streams.credentials import password, tls_context
 from opinery_streams.settings import Settings
 from opinery_streams.store.keys import Keys
+from opinery_streams.store.redis_client import RedisClient
 
 Word: TypeAlias = str | bytes  # never a number: Lua would print it with 14 digits
 Command: TypeAlias = Sequence[Word]
@@ -23,7 +18,6 @@ Name = TypeVar("Name")
 Value = TypeVar("Value")
 
 _MOST_ARGUMENTS = 2000  # Lua's unpack fails near 8,000. Even, so that pairs stay together.
-_TIMEOUT_SECONDS = 10
 
 
 class Conflict(Exception):
@@ -33,34 +27,7 @@ class Conflict(Exception):
 class Store:
     def __init__(self, settings: Settings) -> None:
         self.keys = Keys(settings.prefix)
-        tls: dict[str, Any] = {}
-        if settings.redis_uses_tls:
-            tls_context(settings, "redis")  # redis-py would take a faulty file for an outage
-            tls = {
-                "ssl_ca_certs": settings.redis_ca,
-                "ssl_certfile": settings.redis_cert,
-                "ssl_keyfile": settings.redis_key,
-            }
-        try:
-            pool = BlockingConnectionPool.from_url(  # the usual pool fails the 101st call that is under way
-                settings.redis,
-                timeout=None,
-                retry=Retry(NoBackoff(), 0),  # callers decide what is safe to repeat
-                socket_timeout=_TIMEOUT_SECONDS,
-                socket_connect_timeout=_TIMEOUT_SECONDS,
-                protocol=2,
-                driver_info=None,  # or each connection of a limited user adds a denial to the ACL log
-                username=settings.redis_user,
-                password=password(settings, "redis"),
-                **tls,
-            )
-            # This connects to nothing, but tries the options in the URL.
-            pool.make_connection()  # type: ignore[no-untyped-call]
-        except (ValueError, TypeError, RedisError):  # their words may quote the password
-            raise OpineryError(
-                "Redis's URL has a faulty port or option: percent-encode its password, or set OPINERY_REDIS_PASSWORD"
-            ) from None
-        self.redis = Redis.from_pool(pool)
+        self.redis = RedisClient(settings)
         scripts = files(__package__)
         self._read = self.redis.register_script((scripts / "read.lua").read_text())
         self._apply = self.redis.register_script((scripts / "apply.lua").read_text())

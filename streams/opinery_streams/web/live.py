@@ -106,7 +106,8 @@ class Hub:
             await response.prepare(request)
             while True:
                 events = await mailbox.take()
-                await asyncio.wait_for(response.write(events), _WRITE_SECONDS)
+                async with asyncio.timeout(_WRITE_SECONDS):
+                    await response.write(events)
         except (ConnectionError, TimeoutError):
             _hang_up(request)
             return response
