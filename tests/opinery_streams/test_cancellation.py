@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 import redis
 
+from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.store.connection import Store
 
@@ -24,6 +25,11 @@ async def ask_kafka(cluster, store):
     await cluster.offset_ranges((await cluster.topic(cluster.settings.topic("scores"))).partitions)
 
 
+async def connect_to_kafka(cluster, store):
+    async with Cluster(cluster.settings):
+        pass
+
+
 async def open_a_consumer(cluster, store):
     assert [record async for record in cluster.read_all(cluster.settings.topic("model"))] == []
 
@@ -38,10 +44,12 @@ async def again_and_again(call, *services):
         await call(*services)
 
 
-@pytest.mark.parametrize("call", [read_redis, connect_to_redis, ask_kafka, open_a_consumer, open_a_producer])
+@pytest.mark.parametrize(
+    "call", [read_redis, connect_to_redis, ask_kafka, connect_to_kafka, open_a_consumer, open_a_producer]
+)
 def test_a_job_ends_at_whichever_step_it_is_cancelled(deployment, call):
     async def cancel_at_each_step(*services):
-        for steps in range(0, 600, 7):
+        for steps in range(600):
             job = asyncio.create_task(again_and_again(call, *services))
             for _ in range(steps):
                 await asyncio.sleep(0)

@@ -1,13 +1,13 @@
 """A deployment's Kafka: its clients, and what can be asked of it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, NamedTuple, Self
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
-from aiokafka.errors import UnknownTopicOrPartitionError, for_code
+from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
 
 from opinery.errors import OpineryError
 from opinery.events import MAX_MESSAGE_BYTES
@@ -50,7 +50,7 @@ class Cluster:
         await check_connection(self.settings, client_options(self.settings))
         async with AsyncExitStack() as clients:
             self.admin = AIOKafkaAdminClient(**client_options(self.settings))
-            clients.push_async_callback(self.admin.close)
+            clients.push_async_callback(_stop, self.admin.close)
             await self.admin.start()
             self._offsets = await clients.enter_async_context(
                 _running(AIOKafkaConsumer(**client_options(self.settings)))
@@ -131,8 +131,14 @@ async def _running(client: Any) -> AsyncIterator[Any]:
         await client.start()
         yield client
     finally:
-        # A producer that can't reach Kafka would wait for ever to flush. Whoever cared has had its answer.
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_STOP_SECONDS):
-                # As a task of its own, since `stop` swallows a cancellation.
-                await asyncio.gather(client.stop(), return_exceptions=True)
+        await _stop(client.stop)
+
+
+async def _stop(stop: Callable[[], Awaitable[None]]) -> None:
+    # A producer that can't reach Kafka would wait for ever to flush. Whoever cared has had its answer.
+    with suppress(TimeoutError, KafkaError):
+        async with asyncio.timeout(_STOP_SECONDS):
+            # aiokafka swallows a cancellation while it closes. `gather` raises it all the same.
+            (failure,) = await asyncio.gather(stop(), return_exceptions=True)
+        if isinstance(failure, Exception):
+            raise failure
