@@ -1,13 +1,15 @@
 """A deployment's Kafka: its clients, and what can be asked of it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
-from aiokafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import KafkaError, TopicAuthorizationFailedError, UnknownTopicOrPartitionError, for_code
 
 from opinery.errors import OpineryError
 from opinery.events import MAX_MESSAGE_BYTES
@@ -22,9 +24,13 @@ _REQUEST_TIMEOUT_MS = 15_000
 _STOP_SECONDS = 2
 
 
-class TopicInfo(NamedTuple):
+@dataclass(frozen=True)
+class TopicInfo:
+    """Two are equal unless the topic was remade, or gained partitions."""
+
     id: str
     partitions: list[TopicPartition]
+    epochs: tuple[int, ...] = field(compare=False)  # each partition's leader epoch
 
 
 def client_options(settings: Settings) -> dict[str, Any]:
@@ -72,15 +78,29 @@ class Cluster:
             if code and code != UnknownTopicOrPartitionError.errno:
                 raise for_code(code)(name)
             if not code:
-                numbers = sorted(partition[1] for partition in partitions)
+                epochs = dict(sorted((number, epoch) for _, number, _, epoch, *_ in partitions))
                 id_ = f"{id_high % 2**64:016x}{id_low % 2**64:016x}"
-                found[name] = TopicInfo(id_, [TopicPartition(name, number) for number in numbers])
+                found[name] = TopicInfo(
+                    id_, [TopicPartition(name, number) for number in epochs], tuple(epochs.values())
+                )
         return found
 
     async def topic(self, topic: str) -> TopicInfo:
         if not (info := (await self.describe([topic])).get(topic)):
             raise UnknownTopicOrPartitionError(topic)
         return info
+
+    async def configs(self, topics: Iterable[str]) -> dict[str, dict[str, str]]:
+        """The settings of those of `topics` that exist, and that this user may see."""
+        resources = [ConfigResource(ConfigResourceType.TOPIC, topic) for topic in topics]
+        found = {}
+        for response in await self.admin.describe_configs(resources):
+            for code, _, _, topic, entries in response.resources:
+                if not code:
+                    found[topic] = {name: value for name, value, *_ in entries}
+                elif for_code(code) not in (UnknownTopicOrPartitionError, TopicAuthorizationFailedError):
+                    raise for_code(code)(topic)
+        return found
 
     @asynccontextmanager
     async def producer(self, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
@@ -111,14 +131,24 @@ class Cluster:
         ends = await self._offsets.end_offsets(partitions)
         return {partition: range(starts[partition], ends[partition]) for partition in partitions}
 
-    async def read_all(self, topic: str) -> AsyncIterator[ConsumerRecord]:
-        """Every record that the topic holds now, in order within each partition."""
-        id_, partitions = await self.topic(topic)
+    async def read_all(
+        self, topic: str, starts: Mapping[TopicPartition, int] | None = None
+    ) -> AsyncIterator[ConsumerRecord]:
+        """Every record that the topic holds now, in order within each partition.
+
+        With `starts`, only those partitions, from those offsets.
+        """
+        info = await self.topic(topic)
+        starts = dict.fromkeys(info.partitions, 0) if starts is None else starts
+        if not (partitions := [each for each in info.partitions if each in starts]):
+            return
         logs = await self.offset_ranges(partitions)
         async with self.consumer(partitions, fetch_max_wait_ms=50) as consumer:
+            for each in partitions:
+                consumer.seek(each, max(starts[each], logs[each].start))
             while unread := [each for each in partitions if await consumer.position(each) < logs[each].stop]:
                 fetched = await consumer.getmany(*unread, timeout_ms=100, max_records=5000)
-                if not fetched and (await self.topic(topic)).id != id_:
+                if not fetched and (await self.topic(topic)).id != info.id:
                     raise UnknownTopicOrPartitionError(topic)  # the rest will never come
                 for records in fetched.values():
                     for record in records:

@@ -77,3 +77,24 @@ def test_reading_a_topic_ends_if_it_is_deleted_meanwhile(deployment):
 
     with pytest.raises(UnknownTopicOrPartitionError):
         deployment.run(read)
+
+
+def test_a_topic_is_described_and_read_from_given_offsets(deployment):
+    deployment.create_topics()
+    topic = deployment.settings.topic("comments")
+
+    async def check(cluster, _):
+        async def read(starts):
+            return [record.value async for record in cluster.read_all(topic, starts)]
+
+        async with cluster.producer() as producer:
+            await send_all(producer, topic, [Message(None, b"%d" % n, partition=n % 2) for n in range(6)])
+        info = await cluster.topic(topic)
+        first, second, *_ = info.partitions
+        assert info.epochs == (0,) * len(info.partitions)
+        assert await read({second: 1}) == [b"3", b"5"]
+        assert await read({first: 99}) == await read({}) == []
+        configs = await cluster.configs([topic, f"{topic}.missing"])
+        assert {name: each["retention.ms"] for name, each in configs.items()} == {topic: "-1"}
+
+    deployment.run(check)
