@@ -13,12 +13,12 @@ from opinery_streams.kafka.dead_letters import dead_letter
 from opinery_streams.kafka.sending import send_all
 from opinery_streams.monitoring import metrics
 from opinery_streams.outages import through_outages
-from opinery_streams.store.comments import apply_comments, apply_visibility
+from opinery_streams.store.applying import apply_events
+from opinery_streams.store.comments import apply_visibility
 from opinery_streams.store.connection import Conflict, Transaction
 from opinery_streams.store.counts import add_tally
 from opinery_streams.store.meta import expect_model, stored_model
 from opinery_streams.store.positions import move, place_name, read_positions
-from opinery_streams.store.reviews import apply_reviews
 
 log = logging.getLogger(__name__)
 
@@ -94,8 +94,7 @@ class EventAgent:
 
     async def _write(self, transaction: Transaction, bundle: Bundle, outcome: Outcome) -> None:
         keys = transaction.keys
-        apply = apply_reviews if bundle.source.kind == "reviews" else apply_comments
-        await apply(transaction, outcome.contributions)
+        await apply_events(transaction, bundle.source.kind, outcome.contributions)
         await apply_visibility(transaction, outcome.visibility)
         transaction.write_many("SADD", keys.incidents, bundle.incidents)
         transaction.write_many("SADD", keys.dead, outcome.dead)

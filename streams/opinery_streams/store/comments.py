@@ -10,7 +10,7 @@ import msgspec
 from opinery.photos.totals import EVERYWHERE, PERSON_BYTES, TURN_TIME_BYTES, CommentContribution, PhotoTotals
 from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.queues import PhotoChanged, changes_to_announce
-from opinery_streams.store.records import Change, Record, Records
+from opinery_streams.store.records import Change, Merge, Record, Records
 
 NOBODY = bytes(PERSON_BYTES)
 LAST_TURN = b"\xff" * (TURN_TIME_BYTES + 1)  # no id, being UTF-8, starts with this byte
@@ -31,8 +31,11 @@ def visibility_records(store: Store) -> Records[bool]:
     return Records(store.keys.visibility, bool)
 
 
-async def apply_comments(transaction: Transaction, events: Sequence[tuple[str, Record[CommentContribution]]]) -> None:
-    changes = await comment_records(transaction).settle(transaction, events)
+async def apply_comments(
+    transaction: Transaction,
+    events: Sequence[tuple[str, Record[CommentContribution]]],
+    changes: Sequence[Change[CommentContribution]],
+) -> None:
     difference = PhotoTotals()
     moves = _edit_threads(transaction, changes, difference)
     await _count_first_comments(transaction, moves, difference)
@@ -50,8 +53,10 @@ async def apply_comments(transaction: Transaction, events: Sequence[tuple[str, R
     _mark(transaction, named.union(difference))
 
 
-async def apply_visibility(transaction: Transaction, events: Sequence[tuple[str, Record[bool]]]) -> None:
-    await visibility_records(transaction).settle(transaction, events)
+async def apply_visibility(
+    transaction: Transaction, events: Sequence[tuple[str, Record[bool]]], merge: Merge = Record.after
+) -> None:
+    await visibility_records(transaction).settle(transaction, events, merge)
     if photos := list(dict(events)):
         regions = await transaction.read([("HKEYS", transaction.keys.photo_totals(photo)) for photo in photos])
         for photo, names in zip(photos, regions, strict=True):

@@ -1,30 +1,69 @@
 """Which of the events with one id stands, whatever the order in which partitions are read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 
 from opinery_streams.store.connection import Store, Transaction
 
 Value = TypeVar("Value")
+Offsets: TypeAlias = tuple[tuple[int, int], ...]  # pairs of a partition and an offset in it
 
 
-class Record(msgspec.Struct, Generic[Value], array_like=True, gc=False):
-    """Where an id's standing event is, and what it contributes. It outlives a deletion, whose value is None."""
+class Record(msgspec.Struct, Generic[Value], array_like=True, omit_defaults=True, gc=False):
+    """Where an id's standing event is, and what it contributes. It outlives a deletion, whose value is None.
 
-    timestamp: int  # the latest seen for the id
+    Each partition's last event is kept, and the winner follows from those alone, so their order can't matter.
+    """
+
+    timestamp: int  # the latest seen for the id in this partition
     partition: int
     offset: int
     value: Value | None
+    rivals: "tuple[Record[Value], ...]" = ()  # the last events of the id's other partitions
+    outdated_below: Offsets = ()  # where the logs ended when the id was last ordered to go, which no clock can change
 
-    def after(self, event: "Record[Value]") -> "Record[Value]":
-        """The record once `event` is read too. Reading a partition again changes nothing but the values."""
-        if event.partition != self.partition:
-            return event if (event.timestamp, event.partition) > (self.timestamp, self.partition) else self
-        last = event if event.offset >= self.offset else self
-        return Record(max(event.timestamp, self.timestamp), last.partition, last.offset, last.value)
+    def after(self, event: "Record[Value]", *, is_unread: bool = False) -> "Record[Value]":
+        """The record once `event` is read too. Reading a partition again changes nothing but the values.
+
+        A partition that has lost its end uses offsets again, so a later event can have a lower one. Either
+        `is_unread` gives it away, or a timestamp above all that were seen.
+        """
+        return self._merge(
+            event, lambda old, new: is_unread or new.offset >= old.offset or new.timestamp > old.timestamp
+        )
+
+    def recalling(self, saved: "Record[Value]") -> "Record[Value]":
+        """The record with what the journal says of it. That never replaces an event which has been read itself."""
+        return self._merge(saved, lambda old, new: new.offset > old.offset)
+
+    def by_partition(self) -> "dict[int, Record[Value]]":
+        return {
+            each.partition: Record(each.timestamp, each.partition, each.offset, each.value)
+            for each in (self, *self.rivals)
+        }
+
+    def _merge(
+        self, other: "Record[Value]", replaces: "Callable[[Record[Value], Record[Value]], bool]"
+    ) -> "Record[Value]":
+        lasts = self.by_partition()
+        for partition, new in other.by_partition().items():
+            old = lasts.get(partition, new)
+            lasts[partition] = last = new if replaces(old, new) else old
+            last.timestamp = max(old.timestamp, new.timestamp)
+        ends = dict(sorted(self.outdated_below + other.outdated_below))  # the highest of each partition
+
+        def precedence(last: Record[Value]) -> tuple[bool, int, int]:
+            return last.offset >= ends.get(last.partition, 0), last.timestamp, last.partition
+
+        winner, *rivals = sorted(lasts.values(), key=precedence, reverse=True)
+        for rival in rivals:
+            if rival.offset < ends.get(rival.partition, 0):
+                rival.value = None  # it can never win again
+        winner.rivals, winner.outdated_below = tuple(rivals), tuple(ends.items())
+        return winner
 
 
 class Change(NamedTuple, Generic[Value]):
@@ -33,31 +72,51 @@ class Change(NamedTuple, Generic[Value]):
     new: Value | None
 
 
+class Settled(NamedTuple, Generic[Value]):
+    changes: list[Change[Value]]
+    replaced: list[tuple[Value, Value]]  # each time that an event took another's place: the old value and the new
+    contested: dict[str, Record[Value]]  # the records that changed, and have events in several partitions
+
+
+Merge: TypeAlias = Callable[[Record[Any], Record[Any]], Record[Any]]
+
+
+def reading_from(first_unread: Mapping[int, int]) -> Merge:
+    """For partitions that use offsets again, `first_unread` has the lowest that was never read in today's log."""
+    return lambda record, event: record.after(
+        event, is_unread=event.offset >= first_unread.get(event.partition, event.offset + 1)
+    )
+
+
 class Records(Generic[Value]):
     """A hash of records, by id."""
 
     def __init__(self, key: str, value_type: type[Value]) -> None:
-        self._key = key
+        self.key = key
         record_type: Any = Record
-        self._decode = msgspec.msgpack.Decoder(record_type[value_type]).decode
+        self.decode: Callable[[bytes], Record[Value]] = msgspec.msgpack.Decoder(record_type[value_type]).decode
 
     async def read(self, store: Store, ids: Iterable[str]) -> dict[str, Record[Value]]:
-        return {id_: self._decode(stored) for id_, stored in (await store.read_fields(self._key, ids)).items()}
+        return {id_: self.decode(stored) for id_, stored in (await store.read_fields(self.key, ids)).items()}
 
     async def settle(
-        self, transaction: Transaction, events: Sequence[tuple[str, Record[Value]]]
-    ) -> list[Change[Value]]:
+        self, transaction: Transaction, events: Sequence[tuple[str, Record[Value]]], merge: Merge = Record.after
+    ) -> Settled[Value]:
         """Record `events`, and say how each id's value changes."""
         stored = await self.read(transaction, dict(events))
-        settled: dict[str, Record[Value]] = {}
+        records: dict[str, Record[Value]] = {}
+        settled: Settled[Value] = Settled([], [], {})
         for id_, event in events:
-            record = settled.get(id_) or stored.get(id_)
-            settled[id_] = record.after(event) if record else event
-        packed = map(msgspec.msgpack.encode, settled.values())
-        transaction.write_many("HSET", self._key, chain.from_iterable(zip(settled, packed, strict=True)))
-        changes = []
-        for id_, record in settled.items():
+            earlier = records.get(id_) or stored.get(id_)
+            records[id_] = record = merge(earlier, event) if earlier else event
+            if earlier and earlier.value is not None and record.value is not None:
+                settled.replaced.append((earlier.value, record.value))
+        packed = map(msgspec.msgpack.encode, records.values())
+        transaction.write_many("HSET", self.key, chain.from_iterable(zip(records, packed, strict=True)))
+        for id_, record in records.items():
             old = stored[id_].value if id_ in stored else None
             if old != record.value:
-                changes.append(Change(id_, old, record.value))
-        return changes
+                settled.changes.append(Change(id_, old, record.value))
+            if record.rivals and record != stored.get(id_):
+                settled.contested[id_] = record
+        return settled

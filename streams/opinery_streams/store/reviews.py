@@ -18,10 +18,13 @@ def review_records(store: Store) -> Records[ReviewContribution]:
     return Records(store.keys.records("reviews"), ReviewContribution)
 
 
-async def apply_reviews(transaction: Transaction, events: Sequence[tuple[str, Record[ReviewContribution]]]) -> None:
+async def apply_reviews(
+    transaction: Transaction,
+    events: Sequence[tuple[str, Record[ReviewContribution]]],
+    changes: Sequence[Change[ReviewContribution]],
+) -> None:
     keys = transaction.keys
     differences: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
-    changes = await review_records(transaction).settle(transaction, events)
     _index_remarks(transaction, changes, {id_: record.timestamp for id_, record in events})
     for _, old, new in changes:
         if old:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from opinery.photos.totals import CommentContribution, PhotoTotals, repeats
 from opinery_streams.settings import Settings
-from opinery_streams.store.comments import apply_comments
+from opinery_streams.store.applying import apply_events
 from opinery_streams.store.connection import Conflict, Store, unpack_total
 from opinery_streams.store.records import Record
 
@@ -56,7 +56,7 @@ async def stored_totals(store):
 
 async def prepare(store, batch):
     transaction = store.transaction()
-    await apply_comments(transaction, batch)
+    await apply_events(transaction, "comments", batch)
     return transaction
 
 
