@@ -2,12 +2,14 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import ExitStack
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, suppress
+from ctypes import Array, c_char
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
@@ -31,7 +33,21 @@ _helpers_analyzer: Analyzer
 def analysed(
     analyzer: Analyzer, job: Job[Result], events: Iterable[Event]
 ) -> Iterator[tuple[list[Event], list[Result | BadEvent]]]:
-    """Each batch, with a result for each of its texts. This process takes whatever its helpers have no room for."""
+    """Each batch, with a result for each of its texts.
+
+    This process takes whatever its helpers have no room for, and all of their work if one is killed.
+    """
+
+    def analyse_here(batch: list[Event]) -> list[Result | BadEvent]:
+        return isolating_failures(partial(job, analyzer), _texts(batch))
+
+    def take_first() -> tuple[list[Event], list[Result | BadEvent]]:
+        batch, future = waiting.popleft()
+        try:
+            return batch, future.result()
+        except BrokenExecutor:
+            return batch, analyse_here(batch)
+
     helpers = min(analyzer.processes - 1, _MOST_HELPERS)
     waiting: deque[tuple[list[Event], Future[list[Result | BadEvent]]]] = deque()
     pool = None
@@ -40,23 +56,27 @@ def analysed(
             if helpers and number == _BATCHES_BEFORE_HELP:
                 pool = helper_processes(analyzer.model, helpers)
                 running.callback(pool.shutdown, cancel_futures=True)
-            texts = [event for event in batch if isinstance(event, Review | Comment)]
-            if pool and sum(not future.done() for _, future in waiting) < helpers * _QUEUED_PER_HELPER:
-                future = pool.submit(_help, job, texts)
-            else:
+            future = None
+            if pool and sum(not each.done() for _, each in waiting) < helpers * _QUEUED_PER_HELPER:
+                with suppress(BrokenExecutor):
+                    future = pool.submit(_help, job, _texts(batch))
+            if not future:
                 future = Future()
-                future.set_result(isolating_failures(partial(job, analyzer), texts))
+                future.set_result(analyse_here(batch))
             waiting.append((batch, future))
             while waiting and (waiting[0][1].done() or len(waiting) > _MOST_WAITING):
-                done, future = waiting.popleft()
-                yield done, future.result()
-        for done, future in waiting:
-            yield done, future.result()
+                yield take_first()
+        while waiting:
+            yield take_first()
 
 
 def helper_processes(model: Model, count: int) -> ProcessPoolExecutor:
     """Each has an analyzer of its own, and ends with this process."""
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, (model,))
+    context, pickled = multiprocessing.get_context("spawn"), pickle.dumps(model)
+    # Sent through a pipe, the model would block this process for ever if a helper were killed as it starts.
+    shared = context.RawArray(c_char, len(pickled))
+    shared.raw = pickled
+    return ProcessPoolExecutor(count, context, _start, (shared,))
 
 
 def its_analyzer() -> Analyzer:
@@ -64,12 +84,16 @@ def its_analyzer() -> Analyzer:
     return _helpers_analyzer
 
 
-def _start(model: Model) -> None:
+def _texts(batch: list[Event]) -> list[Review | Comment]:
+    return [event for event in batch if isinstance(event, Review | Comment)]
+
+
+def _start(pickled_model: "Array[c_char]") -> None:
     global _helpers_analyzer
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops us
     threading.Thread(target=_end_with_parent, daemon=True).start()
     tune_process()
-    _helpers_analyzer = Analyzer(model)
+    _helpers_analyzer = Analyzer(pickle.loads(pickled_model.raw))
 
 
 def _end_with_parent() -> None:

@@ -1,8 +1,9 @@
 """The ranking agent: reruns MRE for the domains that changed, starting from their previous scores."""
 
 import asyncio
+import logging
 import time
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack
 
 from opinery.analyzer import Analyzer
@@ -16,13 +17,15 @@ from opinery_streams.store.queues import domains_to_rank
 from opinery_streams.store.results import read_scores, write_ranking
 from opinery_streams.store.reviews import count_links, read_links
 
+log = logging.getLogger(__name__)
+
 _PERIOD_SECONDS = 0.25
 # Python runs one thread at a time, so solving a larger graph here would hold up the other agents.
 _MOST_LINKS_IN_PROCESS = 20_000
 
 
 async def rank(context: Context, lease: Lease) -> None:
-    """Until the model changes."""
+    """Until the model changes, or the helper process is killed."""
     store, queue = context.store, domains_to_rank(context.store)
     label, analyzer, _ = context.loaded
     with ExitStack() as running:
@@ -37,7 +40,11 @@ async def rank(context: Context, lease: Lease) -> None:
             # In the same order each round, so that a busy domain waits for one round and not for two.
             for domain in sorted(map(bytes.decode, await queue.peek(size))):
                 if await count_links(store, domain) > _MOST_LINKS_IN_PROCESS:
-                    ranked = await asyncio.wrap_future(helper.submit(_solve_apart, context.settings, domain))
+                    try:
+                        ranked = await asyncio.wrap_future(helper.submit(_solve_apart, context.settings, domain))
+                    except BrokenExecutor:
+                        log.warning("ranking: the helper process ended, perhaps for lack of memory; trying again")
+                        return  # the domain stays marked for the lease's next holder, which starts its own helper
                 else:
                     ranked = await _solve(store, analyzer, domain)
                 await write_ranking(store, lease, label, domain, ranked)
