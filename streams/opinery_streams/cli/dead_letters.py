@@ -8,7 +8,7 @@ import msgspec
 from opinery_streams.cli import options
 from opinery_streams.cli.output import Format, print_rows, say
 from opinery_streams.cli.services import ask
-from opinery_streams.cli.status import wait_with_progress, warn_if_no_worker
+from opinery_streams.cli.status import wait_with_progress
 from opinery_streams.settings import Settings
 
 if TYPE_CHECKING:
@@ -73,7 +73,6 @@ def replay(settings: Settings) -> None:
             await require_topics(cluster)
             before = await dead_letters.dead_places(store)
             if held := await dead_letters.replay(cluster, store):
-                await warn_if_no_worker(store)
                 await wait_with_progress(cluster, store)
             mended = len(before - await dead_letters.dead_places(store))
             gone = f" Kafka no longer holds {len(before) - held:,}." if held < len(before) else ""

@@ -10,7 +10,7 @@ from opinery_streams.cli import options
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import printable, say
 from opinery_streams.cli.services import ask
-from opinery_streams.cli.status import wait_with_progress, warn_if_no_worker
+from opinery_streams.cli.status import wait_with_progress
 from opinery_streams.settings import Settings
 
 if TYPE_CHECKING:
@@ -47,7 +47,6 @@ def rescore(model: Path | None, method: Method | None, tagger: str | None, execu
                 return
             choice = await start_rescore(cluster, store, plan)
             say("The model is recorded. If you interrupt this command, the workers go on.")
-            await warn_if_no_worker(store)
             await wait_with_progress(cluster, store)
             await confirm_rescore(cluster, store, plan, choice)
             say(f"Done: all results come from model {choice.digest}.")

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _WATCH_COLUMNS = "type", "version", "name", "po", "gs", "quality", "comments", "deleted", "terms"
 _WATCHED_TERMS = 10
+_WORKER_CHECK_SECONDS = 1
 
 
 @click.command()
@@ -48,7 +49,6 @@ def status(wait: bool, timeout: float | None, format_: Format, settings: Setting
             found = await read_status(cluster, store)
             if not wait:
                 return found, False
-            await warn_if_no_worker(store)
             try:
                 async with asyncio.timeout(timeout) as limit:
                     await wait_with_progress(cluster, store)
@@ -76,14 +76,10 @@ def _in_words(value: object) -> str:
     return start + ", ".join(f"{field} {share:.0%}" for field, share in shares.items() if share is not None)
 
 
-async def warn_if_no_worker(store: "Store") -> None:
-    from opinery_streams.store.workers import live_workers
+async def wait_with_progress(cluster: "Cluster", store: "Store", *, worker_is_starting: bool = False) -> None:
+    """Until the deployment has caught up. It says so whenever no worker is left to do that."""
+    import asyncio
 
-    if not await live_workers(store):
-        say("No worker is running; waiting for one.")
-
-
-async def wait_with_progress(cluster: "Cluster", store: "Store") -> None:
     from opinery_streams.status import wait_until_settled
 
     with progress("Applying", None, " events") as bar:
@@ -92,7 +88,31 @@ async def wait_with_progress(cluster: "Cluster", store: "Store") -> None:
             bar.total = max(bar.total or 0, lag)
             bar.update(bar.total - lag - bar.n)
 
-        await wait_until_settled(cluster, store, show)
+        reporting = asyncio.create_task(_report_workers(store, worker_is_starting))
+        try:
+            await wait_until_settled(cluster, store, show)
+        finally:
+            reporting.cancel()
+            await asyncio.wait([reporting])
+
+
+async def _report_workers(store: "Store", worker_is_starting: bool) -> None:
+    import asyncio
+
+    from opinery_streams.outages import through_outages
+    from opinery_streams.store.workers import live_workers
+
+    async def until(has_worker: bool) -> None:
+        while bool(await through_outages("status", lambda: live_workers(store))) != has_worker:
+            await asyncio.sleep(_WORKER_CHECK_SECONDS)
+
+    if worker_is_starting:
+        await until(has_worker=True)
+    while True:
+        await until(has_worker=False)
+        say("No worker is running; waiting for one.")
+        await until(has_worker=True)
+        say("A worker is running.")
 
 
 @click.command()

@@ -1,14 +1,15 @@
 """Which workers are alive, for `status`."""
 
+from importlib.resources import files
+
 from opinery_streams.store.connection import Store
 
 _SILENT_SECONDS = 10  # after which a worker is taken for dead
+_SIGN_IN = (files(__package__) / "sign_in.lua").read_text()
 
 
 async def sign_in(store: Store, name: str) -> None:
-    now = await store.seconds()
-    await store.redis.zadd(store.keys.workers, {name: now})
-    await store.redis.zremrangebyscore(store.keys.workers, "-inf", now - _SILENT_SECONDS)
+    await store.redis.register_script(_SIGN_IN)(keys=[store.keys.workers], args=[name, _SILENT_SECONDS])
 
 
 async def sign_out(store: Store, name: str) -> None:
