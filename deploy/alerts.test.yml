@@ -32,3 +32,11 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: Kafka has lost records. `opinery status` says which. }
+  - name: a restart, with its gap in the reports, is no new loss and no new dead letter
+    interval: 1m
+    input_series:
+      - { series: opinery_dead_letters, values: 3x69 stale _x9 3x80 }
+      - { series: opinery_kafka_losses, values: 1x69 stale _x9 1x80 }
+    alert_rule_test:
+      - { eval_time: 90m, alertname: OpineryDeadLetters }
+      - { eval_time: 135m, alertname: OpineryKafkaLostRecords }

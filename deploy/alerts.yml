@@ -32,7 +32,11 @@ groups:
         annotations:
           summary: Some messages could not be counted. Run `opinery dead-letters list`.
       - alert: OpineryKafkaLostRecords
-        expr: max(opinery_kafka_losses) > max(opinery_kafka_losses offset 1h) or max(opinery_kafka_losses) > 0 unless max(opinery_kafka_losses offset 1h)
+        # If no worker reported an hour ago, it compares with the last report before then.
+        expr: >
+          max(opinery_kafka_losses) > (
+            max(opinery_kafka_losses offset 1h) or max(last_over_time(opinery_kafka_losses[7d] offset 1h)) or vector(0)
+          )
         labels: { severity: critical }
         annotations:
           summary: Kafka has lost records. `opinery status` says which.

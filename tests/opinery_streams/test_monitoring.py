@@ -1,4 +1,5 @@
 import json
+import socket
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -26,9 +27,9 @@ events.examine = faulty
 """
 
 
-def get(port, path):
+def get(port, path, host="127.0.0.1"):
     try:
-        with urlopen(f"http://127.0.0.1:{port}{path}") as response:
+        with urlopen(f"http://{host}:{port}{path}") as response:
             return response.status, response.read().decode()
     except HTTPError as error:
         return error.code, error.read().decode()
@@ -52,12 +53,29 @@ def test_metrics_count_events_by_outcome(deployment):
     ]
     deployment.publish("comments", [*events, {"id": "4"}])
     deployment.settle()
-    wait_for(lambda: metrics(port)["opinery_dead_letters",] == 1 and metrics(port)["opinery_lag", topic] == 0)
+    wait_for(lambda: metrics(port).get(("opinery_dead_letters",)) == 1 and metrics(port)["opinery_lag", topic] == 0)
     found = metrics(port)
     assert [found["opinery_events_total", name, topic] for name in ("applied", "skipped", "deleted", "dead")] == [1] * 4
     assert found["opinery_batch_seconds_count", topic] >= 1
     assert found["opinery_results_age_seconds", "ranking"] == 0
+    assert found["opinery_kafka_losses",] == 0
     assert found["opinery_ready",] == 1
+
+
+def test_a_worker_exports_nothing_of_the_deployment_before_it_has_measured_it(deployment):
+    port = free_port()
+    deployment.start_worker("--monitor-port", str(port), "--redis", f"redis://127.0.0.1:{free_port()}")
+    found = wait_for(lambda: metrics(port))
+    assert {name for name, *_ in found if name.startswith("opinery_")} == {"opinery_ready"}
+
+
+def test_probes_listen_on_ipv6(deployment):
+    with socket.create_server(("::1", 0), family=socket.AF_INET6) as probe:
+        port = probe.getsockname()[1]
+        refused = deployment.opinery("worker", "--monitor-host", "::1", "--monitor-port", port, status=1)
+        assert f"port {port} of ::1 (Address already in use)" in refused.stderr
+    deployment.start_worker("--monitor-host", "::1", "--monitor-port", str(port))
+    wait_for(lambda: get(port, "/live", "[::1]") == (200, "ok\n"))
 
 
 def test_a_stuck_worker_fails_its_probes_and_ends(deployment):

@@ -1,8 +1,9 @@
 """Serves /live, /ready and /metrics from a thread of its own, which answers even if the event loop is stuck."""
 
+import socket
 import threading
 from collections.abc import Iterable
-from wsgiref.simple_server import WSGIRequestHandler, make_server
+from wsgiref.simple_server import WSGIRequestHandler
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from prometheus_client import make_wsgi_app
@@ -18,6 +19,13 @@ class _QuietHandler(WSGIRequestHandler):
 
     def log_message(self, format: str, *args: object) -> None:
         """Probes would fill the log."""
+
+
+class _Server(ThreadingWSGIServer):
+    def __init__(self, host: str, port: int) -> None:
+        found = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+        self.address_family, _, _, _, address = min(found)  # IPv4 first
+        super().__init__(address, _QuietHandler)  # type: ignore[arg-type]
 
 
 def serve_monitoring(health: Health, host: str, port: int) -> None:
@@ -36,7 +44,10 @@ def serve_monitoring(health: Health, host: str, port: int) -> None:
         return [f"{text}\n".encode()]
 
     try:
-        server = make_server(host, port, app, ThreadingWSGIServer, _QuietHandler)
+        server = _Server(host, port)
     except OSError as error:
-        raise OpineryError(f"can't listen on {host}:{port} ({error.strerror}): choose another --monitor-port") from None
+        raise OpineryError(
+            f"can't listen on port {port} of {host} ({error.strerror}): choose another --monitor-port or --monitor-host"
+        ) from None
+    server.set_app(app)
     threading.Thread(target=server.serve_forever, daemon=True).start()
