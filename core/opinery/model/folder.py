@@ -11,8 +11,9 @@ from typing import Any, Literal, TypeAlias, get_args
 import msgspec
 
 from opinery.errors import OpineryError
+from opinery.model.migration import from_format_1
 
-FORMAT = 1
+FORMAT = 2
 RULES = 1  # rises with each release in which the same model gives other results
 SETTINGS_FILE = "model.json"
 Method: TypeAlias = Literal["default", "paper"]
@@ -34,7 +35,9 @@ class ModelSettings(_Versioned, forbid_unknown_fields=True):
 
 @dataclass(frozen=True)
 class Model:
-    files: Mapping[str, bytes]
+    """One of format 1 is migrated as it is read. So it keeps the digest by which deployments know it."""
+
+    files: Mapping[str, bytes]  # as they are stored
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
@@ -56,11 +59,12 @@ class Model:
             raise OpineryError(f"can't write the model to {folder}: {error.strerror}") from None
 
     def with_files(self, files: Mapping[str, bytes]) -> "Model":
-        return Model({**self.files, **files})
+        """In today's format."""
+        return Model({**self._migrated, **files})
 
     def with_settings(self, **changes: Any) -> "Model":
         settings = msgspec.json.encode(msgspec.structs.replace(self.settings, **changes))
-        return self.with_files({SETTINGS_FILE: msgspec.json.format(settings) + b"\n"})
+        return Model({**self.files, SETTINGS_FILE: msgspec.json.format(settings) + b"\n"})
 
     @cached_property
     def digest(self) -> str:
@@ -69,7 +73,7 @@ class Model:
 
     @cached_property
     def settings(self) -> ModelSettings:
-        text = self.text(SETTINGS_FILE)
+        text = _text(self.files, SETTINGS_FILE)
         try:
             if (found := msgspec.json.decode(text, type=_Versioned).format) > FORMAT:
                 raise OpineryError(f"the model has format {found}, and this Opinery reads {FORMAT}: upgrade it")
@@ -77,16 +81,17 @@ class Model:
         except msgspec.DecodeError as error:
             raise OpineryError(f"the model's {SETTINGS_FILE} is not valid: {error}") from None
 
+    @cached_property
+    def _migrated(self) -> Mapping[str, bytes]:
+        if SETTINGS_FILE not in self.files or self.settings.format == FORMAT:
+            return self.files
+        return from_format_1(self.with_settings(format=FORMAT).files, Model.shipped(self.settings.method).files)
+
     def content(self, name: str) -> bytes:
-        if name not in self.files:
-            raise OpineryError(f"the model has no {name}")
-        return self.files[name]
+        return _content(self._migrated, name)
 
     def text(self, name: str) -> str:
-        try:
-            return self.content(name).decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise OpineryError(f"the model's {name} is not UTF-8: save it with that encoding") from None
+        return _text(self._migrated, name)
 
     def lines(self, name: str) -> Iterator[tuple[int, str]]:
         """The numbered lines of a text file, lower-cased and evenly spaced, without blanks and # comments."""
@@ -110,6 +115,19 @@ class Model:
             if not term or not math.isfinite(numbers[term]):
                 raise OpineryError(f"line {number} of the model's {name} must be a word, then a number like 0.5")
         return numbers
+
+
+def _content(files: Mapping[str, bytes], name: str) -> bytes:
+    if name not in files:
+        raise OpineryError(f"the model has no {name}")
+    return files[name]
+
+
+def _text(files: Mapping[str, bytes], name: str) -> str:
+    try:
+        return _content(files, name).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise OpineryError(f"the model's {name} is not UTF-8: save it with that encoding") from None
 
 
 def numbers_file(heading: str, rows: Iterable[tuple[str, float]]) -> bytes:
