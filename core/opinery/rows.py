@@ -37,6 +37,15 @@ class ProductRow(msgspec.Struct, gc=False):
     complaints: int
 
 
+class PeriodRow(msgspec.Struct, gc=False):
+    """One period's totals, of a product or of a whole domain."""
+
+    period: str
+    reviews: int
+    praise: int
+    complaints: int
+
+
 class TrendRow(msgspec.Struct, gc=False):
     """A product's row for one period."""
 

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from math import inf
 from typing import Literal, TypeAlias, get_args
 
 from opinery.errors import OpineryError
@@ -39,6 +40,12 @@ class Months:
     @property
     def is_bounded(self) -> bool:
         return self.since is not None or self.until is not None
+
+    def milliseconds(self) -> tuple[float, float]:
+        """Its first and last, in Unix time."""
+        start = -inf if self.since is None else _milliseconds(self.since, days=0)
+        end = inf if self.until is None else _milliseconds(self.until, days=_length(self.until)) - 1
+        return start, end
 
     def __contains__(self, month: int | None) -> bool:
         if month is None:
@@ -77,6 +84,14 @@ def _days(written: str) -> tuple[date, date]:
 
 def _month_end(year: int, month: int) -> date:
     return date(year, month, calendar.monthrange(year, month)[1])
+
+
+def _length(month: int) -> int:
+    return _month_end(month // 12, month % 12 + 1).day
+
+
+def _milliseconds(month: int, days: int) -> int:
+    return 1000 * calendar.timegm((month // 12, month % 12 + 1, 1 + days, 0, 0, 0))
 
 
 def _inside_a_month(day: date, reach: str) -> OpineryError:

@@ -1,10 +1,10 @@
 """Ranks a domain's products by how reviews speak of their use of a resource."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from opinery.resources.periods import ALL_TIME, Months, Per, period_name
-from opinery.resources.totals import DomainTotals, Shelf, Verdict
+from opinery.resources.totals import DomainTotals, Verdict
 from opinery.rows import ProductRow, TrendRow
 from opinery.sums import Sums
 
@@ -14,60 +14,78 @@ _PRIOR_REMARKS = 3
 _FEWEST_PRIOR_REVIEWS = 10
 
 
-def rank_products(
-    domain: str, terms: Sequence[str], totals: DomainTotals, *, worst: bool, months: Months = ALL_TIME
-) -> list[ProductRow]:
-    return _Tally(terms, totals, months).ranking(domain, worst)
+class ProductRanking:
+    """Products in order of their praise and complaints on any of some terms.
 
-
-def product_trends(
-    domain: str, terms: Sequence[str], totals: DomainTotals, per: Per, *, worst: bool, months: Months = ALL_TIME
-) -> list[list[TrendRow]]:
-    """For each product, in the order of the whole span's ranking, the periods in which it has reviews.
-
-    Every period is pulled toward the whole span's share, so only a product's own reviews move its score.
+    Making it takes time for every product, and reading it only for the rows that are read.
     """
-    tally = _Tally(terms, totals, months, timed_only=True)
-    periods: defaultdict[str | None, Sums[str]] = defaultdict(Sums)
-    for (product, month), counts in tally.shelves.items():
-        assert month is not None
-        periods[product].add(period_name(month, per), counts)
-    return [
-        [
-            TrendRow(domain, row.term, row.product, period, tally.score(*counts), *counts)
-            for period, counts in sorted(periods[row.product].items())
-        ]
-        for row in tally.ranking(domain, worst)
-    ]
 
-
-class _Tally:
-    """Reviews, praise and complaints on any of some terms, by product and month."""
-
-    def __init__(self, terms: Sequence[str], totals: DomainTotals, months: Months, *, timed_only: bool = False) -> None:
-        self._term = ", ".join(terms)
-        counts: Sums[Shelf] = Sums({shelf: (reviews, 0, 0) for shelf, reviews in totals.reviews.items() if reviews})
-        for (product, month, _), remarks in _verdicts_on_any(terms, totals).items():
-            counts.add((product, month), (0, *remarks))
-        self.shelves = {
-            (product, month): vector
-            for (product, month), vector in counts.items()
-            if month in months and not (timed_only and month is None)
-        }
-        reviews, praise, complaints = map(sum, zip((0, 0, 0), *self.shelves.values(), strict=True))
+    def __init__(
+        self,
+        domain: str,
+        terms: Sequence[str],
+        totals: DomainTotals,
+        months: Months = ALL_TIME,
+        *,
+        timed_only: bool = False,
+    ) -> None:
+        self._domain, self._term = domain, ", ".join(terms)
+        self._months = _by_product_and_month(terms, totals, months, timed_only)
+        self._counts = {product: _total(counts.values()) for product, counts in self._months.items()}
+        reviews, praise, complaints = _total(self._counts.values())
         self._share = (praise - complaints) / max(reviews, 1)
         self._prior = max(_FEWEST_PRIOR_REVIEWS, _PRIOR_REMARKS * reviews / max(praise + complaints, 1))
+        by_name = sorted(product for product in self._counts if product is not None)
+        scores = {product: self._score(*self._counts[product]) for product in by_name}
+        self._worst_first = sorted(by_name, key=scores.__getitem__)
+        self._best_first = sorted(by_name, key=scores.__getitem__, reverse=True)
 
-    def score(self, reviews: int, praise: int, complaints: int) -> float:
+    def rows(self, *, worst: bool) -> Iterator[ProductRow]:
+        """Ties are by name."""
+        for product in self._worst_first if worst else self._best_first:
+            counts = self._counts[product]
+            yield ProductRow(self._domain, self._term, product, self._score(*counts), *counts)
+
+    def trend(self, product: str, per: Per) -> list[TrendRow]:
+        """The periods in which it has reviews.
+
+        Every period is pulled toward the whole span's share, so only a product's own reviews move its score.
+        """
+        return [
+            TrendRow(self._domain, self._term, product, period, self._score(*counts), *counts)
+            for period, counts in by_period(self._months[product], per)
+        ]
+
+    def _score(self, reviews: int, praise: int, complaints: int) -> float:
         return round((praise - complaints + self._prior * self._share) / (reviews + self._prior), 6)
 
-    def ranking(self, domain: str, worst: bool) -> list[ProductRow]:
-        products: Sums[str] = Sums()
-        for (product, _), counts in self.shelves.items():
-            if product is not None:
-                products.add(product, counts)
-        rows = [ProductRow(domain, self._term, name, self.score(*counts), *counts) for name, counts in products.items()]
-        return sorted(rows, key=lambda row: (row.score if worst else -row.score, row.product))
+
+def by_period(months: Mapping[int | None, Sequence[int]], per: Per) -> list[tuple[str, Sequence[int]]]:
+    """Oldest first. What has no month is in no period."""
+    periods: Sums[str] = Sums()
+    for month, counts in months.items():
+        if month is not None:
+            periods.add(period_name(month, per), counts)
+    return sorted(periods.items())
+
+
+def _by_product_and_month(
+    terms: Sequence[str], totals: DomainTotals, months: Months, timed_only: bool
+) -> dict[str | None, Sums[int | None]]:
+    """Reviews, praise and complaints."""
+    wanted = {month for _, month in totals.reviews if month in months and not (timed_only and month is None)}
+    products: defaultdict[str | None, Sums[int | None]] = defaultdict(Sums)
+    for (product, month), reviews in totals.reviews.items():
+        if reviews and month in wanted:
+            products[product][month] = reviews, 0, 0
+    for (product, month, _), remarks in _verdicts_on_any(terms, totals).items():
+        if month in wanted:
+            products[product].add(month, (0, *remarks))
+    return products
+
+
+def _total(counts: Iterable[Sequence[int]]) -> Sequence[int]:
+    return tuple(map(sum, zip((0, 0, 0), *counts, strict=True)))
 
 
 def _verdicts_on_any(terms: Sequence[str], totals: DomainTotals) -> dict[Verdict, Sequence[int]]:

@@ -1,7 +1,7 @@
 """What a review adds to its domain, and the resource rows that follow from the totals."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from operator import itemgetter
 from typing import TypeAlias
@@ -10,13 +10,14 @@ import msgspec
 
 from opinery.events import Review
 from opinery.resources.periods import month_of
-from opinery.resources.rules import Findings
+from opinery.resources.rules import Findings, Polarity
 from opinery.rows import ResourceRow
 from opinery.sums import Sums
 
 _SCORE_STEPS = 1e9  # beyond nine digits, scores depend on where the solver started
 Shelf: TypeAlias = tuple[str | None, int | None]  # a product and a month
 Verdict: TypeAlias = tuple[str | None, int | None, bytes]  # a shelf, and all that a review praised and blamed
+TermMonth: TypeAlias = tuple[str, str | None, int | None]  # a term, a product or None for the whole domain, a month
 
 
 class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
@@ -39,6 +40,12 @@ class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
         )
         time = int(review.time.timestamp() * 1000) if review.time else None
         return cls(review.domain, review.product, month, findings.links, praised, blamed, time)
+
+    def remarks(self) -> Iterator[tuple[str, Polarity]]:
+        for term in self.praised:
+            yield term, "praise"
+        for term in self.blamed:
+            yield term, "complaint"
 
 
 class DomainTotals:
@@ -72,6 +79,29 @@ class DomainTotals:
             praise, complaints = map(sum, zip(*verdicts.values(), strict=True))
             terms[term] = mentions.get(term, 0), praise, complaints
         return terms
+
+    def months(self) -> Counter[int | None]:
+        """Each month's reviews."""
+        months: Counter[int | None] = Counter()
+        for (_, month), count in self.reviews.items():
+            months[month] += count
+        return months
+
+    def term_months(self) -> Sums[TermMonth]:
+        """Praise and complaints. A review with no product counts only for the whole domain."""
+        sums: Sums[TermMonth] = Sums()
+        for term, verdicts in self.verdicts.items():
+            for (product, month, _), vector in verdicts.items():
+                for whose in {product, None}:
+                    sums.add((term, whose, month), vector)
+        return sums
+
+    def month_counts(self, term: str, product: str | None) -> dict[int | None, Sequence[int]]:
+        """Reviews, praise and complaints in each month that has reviews: a product's, or with None the domain's."""
+        remarks = self.term_months()
+        own = {month: count for (name, month), count in self.reviews.items() if name == product}
+        reviews = self.months() if product is None else own
+        return {month: (count, *remarks.get((term, product, month), (0, 0))) for month, count in reviews.items()}
 
 
 def rank_terms(scores: Mapping[str, float]) -> list[tuple[str, float]]:

@@ -13,7 +13,7 @@ from opinery.events import KINDS, Kind, Row, checked_text, fold, from_fields
 from opinery.evidence import PhotoEvidence, ResourceEvidence
 from opinery.photos.rules import CommentScores
 from opinery.resources.periods import Months, Per
-from opinery.resources.report import ProductQuestion, ProductReport
+from opinery.resources.report import PeriodReport, ProductQuestion, ProductReport
 from opinery.resources.rules import Usage
 from opinery.rows import PHOTO_SCORES, PhotoRow, PhotoScore, ResourceRow
 from opinery_streams.client import evidence
@@ -25,6 +25,7 @@ from opinery_streams.status import Status, read_status, require_topics, wait_unt
 from opinery_streams.store import queries
 from opinery_streams.store.evidence import photo_row
 from opinery_streams.store.positions import read_positions
+from opinery_streams.store.summaries import Summaries
 from opinery_streams.updates import Update
 
 Arguments = ParamSpec("Arguments")
@@ -53,6 +54,7 @@ class AsyncClient:
     def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
         self.settings = replace(settings, **overrides) if settings else Settings.from_environment(**overrides)
         self._connections = Connections(self.settings)
+        self._summaries = Summaries()
 
     async def __aenter__(self) -> Self:
         return self
@@ -163,11 +165,30 @@ class AsyncClient:
         since: str | None = None,
         until: str | None = None,
         per: Per | None = None,
+        max_rows: int | None = None,
     ) -> ProductReport:
+        """`n` counts products. With `per` each has many rows, which `max_rows` counts."""
+        months = Months.written(since, until)
         question = ProductQuestion.of(
-            resources, worst=worst, limit=_count(n), months=Months.written(since, until), per=per
+            resources, worst=worst, limit=_count(n), months=months, per=per, max_rows=_count(max_rows, "max_rows")
         )
-        return await queries.top_products(await self._connections.store(), fold(domain), question)
+        return await queries.top_products(await self._connections.store(), fold(domain), question, self._summaries)
+
+    @_plainly
+    async def periods(
+        self,
+        domain: str,
+        resource: str,
+        *,
+        product: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        per: Per = "month",
+    ) -> PeriodReport:
+        """Reviews, praise and complaints in each period that has reviews, latest first: a product's, or all."""
+        question = ProductQuestion.of([resource], months=Months.written(since, until), per=per)
+        store = await self._connections.store()
+        return await queries.period_totals(store, fold(domain), question, product, self._summaries)
 
     @_plainly
     async def show_photo(self, photo: str | int, n: int = 200) -> PhotoEvidence:
@@ -188,8 +209,23 @@ class AsyncClient:
         """Praise and complaints by product, and the latest `n` sentences of each kind. Raises `NotFound`."""
         months = Months.written(since, until)
         return await evidence.resource_evidence(
-            self._connections, fold(domain), resource, _count(n) or 1, product, months
+            self._connections, self._summaries, fold(domain), resource, _count(n) or 1, product, months
         )
+
+    @_plainly
+    async def sentences(
+        self,
+        domain: str,
+        resource: str,
+        n: int = 5,
+        *,
+        product: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+    ) -> evidence.Sentences:
+        """As `show_resource`, but with no products, so it is quick however many there are."""
+        months = Months.written(since, until)
+        return await evidence.sentences(self._connections, fold(domain), resource, _count(n) or 1, product, months)
 
     @_plainly
     async def read_review(self, text: str) -> list[Usage]:
@@ -202,7 +238,7 @@ class AsyncClient:
         return await self._connections.analyse(lambda it: it.comment_scores([checked_text(text)])[0])
 
 
-def _count(n: int | None) -> int | None:
+def _count(n: int | None, name: str = "n") -> int | None:
     if n is not None and n < 1:
-        raise OpineryError("n must be 1 or more")
+        raise OpineryError(f"{name} must be 1 or more")
     return n

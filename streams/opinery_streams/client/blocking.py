@@ -64,8 +64,10 @@ class Client:
     domains = _blocking(AsyncClient.domains)
     top_resources = _blocking(AsyncClient.top_resources)
     top_products = _blocking(AsyncClient.top_products)
+    periods = _blocking(AsyncClient.periods)
     show_photo = _blocking(AsyncClient.show_photo)
     show_resource = _blocking(AsyncClient.show_resource)
+    sentences = _blocking(AsyncClient.sentences)
     read_review = _blocking(AsyncClient.read_review)
     read_comment = _blocking(AsyncClient.read_comment)
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+import msgspec
+
 from opinery import evidence
 from opinery.errors import NotFound
 from opinery.events import Kind
 from opinery.evidence import PhotoEvidence, Remark, ResourceEvidence
-from opinery.resources.lookup import find_term, plain_term
 from opinery.resources.periods import Months
 from opinery.resources.report import ProductQuestion
 from opinery.resources.rules import Polarity
@@ -16,11 +17,16 @@ from opinery_streams.client.connections import Connections
 from opinery_streams.kafka.originals import fetch_originals
 from opinery_streams.store import evidence as places
 from opinery_streams.store.comments import visibility_records
-from opinery_streams.store.meta import stored_synonyms
 from opinery_streams.store.positions import read_positions
-from opinery_streams.store.queries import top_products
+from opinery_streams.store.queries import resource_term, top_products
 from opinery_streams.store.records import Record
-from opinery_streams.store.reviews import read_mentions
+from opinery_streams.store.summaries import Summaries
+
+
+class Sentences(msgspec.Struct):
+    term: str
+    praise: list[Remark]  # latest first
+    complaints: list[Remark]
 
 
 async def photo_evidence(connections: Connections, photo: str, limit: int) -> PhotoEvidence:
@@ -35,22 +41,34 @@ async def photo_evidence(connections: Connections, photo: str, limit: int) -> Ph
 
 
 async def resource_evidence(
-    connections: Connections, domain: str, resource: str, limit: int, product: str | None, months: Months
+    connections: Connections,
+    summaries: Summaries,
+    domain: str,
+    resource: str,
+    limit: int,
+    product: str | None,
+    months: Months,
 ) -> ResourceEvidence:
+    found = await sentences(connections, domain, resource, limit, product, months)
+    question = ProductQuestion.of([resource], worst=True, months=months)
+    report = await top_products(await connections.store(), domain, question, summaries)
+    rows = [row for row in report.rows if isinstance(row, ProductRow) and product in (None, row.product)]
+    remarked = [row for row in rows if row.praise or row.complaints]
+    return ResourceEvidence(domain, found.term, remarked, found.praise, found.complaints)
+
+
+async def sentences(
+    connections: Connections, domain: str, resource: str, limit: int, product: str | None, months: Months
+) -> Sentences:
     store = await connections.store()
-    report = await top_products(store, domain, ProductQuestion.of([resource], worst=True, months=months))
-    term = find_term(plain_term(resource), await read_mentions(store, domain), await stored_synonyms(store))
-    if not term:
-        raise NotFound(report.notes[0] if report.notes else f"no review speaks of using {resource!r}")
+    term = await resource_term(store, domain, resource)
 
     async def latest(polarity: Polarity) -> list[Remark]:
         records = await places.latest_remarks(store, domain, term, polarity, limit, product, months)
         reviews = await _originals(connections, "reviews", records)
         return await connections.analyse(lambda analyzer: evidence.remarks(analyzer, reviews, term, polarity))
 
-    rows = [row for row in report.rows if isinstance(row, ProductRow) and product in (None, row.product)]
-    remarked = [row for row in rows if row.praise or row.complaints]
-    return ResourceEvidence(domain, term, remarked, await latest("praise"), await latest("complaint"))
+    return Sentences(term, await latest("praise"), await latest("complaint"))
 
 
 async def _originals(connections: Connections, kind: Kind, records: Mapping[str, Record[Any]]) -> list[Any]:

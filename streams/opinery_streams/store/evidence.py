@@ -5,13 +5,13 @@ from opinery.resources.periods import Months
 from opinery.resources.rules import Polarity
 from opinery.resources.totals import ReviewContribution
 from opinery.rows import PhotoRow
+from opinery_streams.store import review_keys
 from opinery_streams.store.comments import LAST_TURN, NOBODY, comment_records, id_in
 from opinery_streams.store.connection import Store
 from opinery_streams.store.records import Record
 from opinery_streams.store.reviews import review_records
 
 _PAGE = 500
-_MOST_PAGES = 40  # of remarks on other products or months, before the search gives up
 
 
 async def photo_row(store: Store, photo: str) -> PhotoRow | None:
@@ -54,13 +54,28 @@ async def latest_remarks(
     store: Store, domain: str, term: str, polarity: Polarity, limit: int, product: str | None, months: Months
 ) -> dict[str, Record[ReviewContribution]]:
     """The latest reviews that say so, by id."""
-    key, size = store.keys.remarks(domain, term, polarity), _PAGE if product or months.is_bounded else limit
+    key = await _narrowest_index(store, domain, term, polarity, product, months)
+    start, end = map(str, months.milliseconds())
     found: dict[str, Record[ReviewContribution]] = {}
-    for page in range(_MOST_PAGES):
-        (ids,) = await store.read([("ZREVRANGEBYSCORE", key, "+inf", "-inf", "LIMIT", str(page * size), str(size))])
+    skip, size = 0, limit
+    while True:
+        (ids,) = await store.read([("ZREVRANGEBYSCORE", key, end, start, "LIMIT", str(skip), str(size))])
         for id_, record in (await review_records(store).read(store, map(bytes.decode, ids))).items():
-            if (review := record.value) and product in (None, review.product) and review.month in months:
+            review = record.value
+            says_so = review and review.domain == domain and (term, polarity) in review.remarks()
+            if review and says_so and product in (None, review.product) and review.month in months:
                 found[id_] = record
         if len(found) >= limit or len(ids) < size:
-            break
-    return dict(list(found.items())[:limit])
+            return dict(list(found.items())[:limit])
+        skip, size = skip + size, _PAGE
+
+
+async def _narrowest_index(
+    store: Store, domain: str, term: str, polarity: Polarity, product: str | None, months: Months
+) -> str:
+    if await review_keys.are_complete(store):
+        if product is not None:
+            return review_keys.product_remarks(store.keys, domain, term, polarity, product)
+        if months.is_bounded:
+            return review_keys.timed_remarks(store.keys, domain, term, polarity)
+    return store.keys.remarks(domain, term, polarity)

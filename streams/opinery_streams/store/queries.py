@@ -1,17 +1,29 @@
 """Reads rankings, in time that depends on the rows asked for and not on the ranking's size."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from itertools import count
 
 from opinery.errors import NotFound
 from opinery.photos.totals import photo_row, rank_photos
-from opinery.resources.report import DomainFacts, ProductQuestion, ProductReport, report_products
-from opinery.resources.totals import from_the_bottom, resource_rows
+from opinery.resources.report import (
+    NO_REVIEWS,
+    PeriodReport,
+    ProductQuestion,
+    ProductReport,
+    not_spoken_of,
+    rank_domain,
+    report_periods,
+    report_ranked,
+)
+from opinery.resources.totals import DomainTotals, from_the_bottom, resource_rows
 from opinery.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery_streams.store import review_keys
 from opinery_streams.store.connection import Command, Store, unpack_total
 from opinery_streams.store.meta import stored_synonyms
-from opinery_streams.store.reviews import read_mentions, read_product_totals
+from opinery_streams.store.reviews import read_mentions, read_mentions_of, read_month_counts
+from opinery_streams.store.summaries import Summaries
 
 _PAGE = 2000
 
@@ -53,22 +65,67 @@ async def domain_resources(store: Store, domain: str, limit: int | None) -> list
     return resource_rows(domain, ranked, rows)
 
 
-async def top_products(store: Store, domain: str, question: ProductQuestion) -> ProductReport:
-    """It reads each chosen domain's terms and products whole."""
+async def top_products(
+    store: Store, domain: str, question: ProductQuestion, summaries: Summaries | None = None
+) -> ProductReport:
+    """A score depends on all of a domain's products, so it reads them all, unless `summaries` has their ranking."""
+    summaries, options = summaries or Summaries(), (question.months, question.per is None)
+    found, notes = await _find_terms(store, await _chosen_domains(store, domain), question)
+    ranked = [
+        await summaries.get(store, name, terms, options, partial(rank_domain, question, name, terms))
+        for name, terms in found.items()
+    ]
+    return await asyncio.to_thread(report_ranked, question, ranked, notes)
+
+
+async def period_totals(
+    store: Store, domain: str, question: ProductQuestion, product: str | None, summaries: Summaries
+) -> PeriodReport:
+    """Of the question's one resource."""
+    found, notes = await _find_terms(store, [await _known_domain(store, domain)], question)
+    if not found:
+        return PeriodReport([], notes)
+    (term,) = found[domain]
+    if await review_keys.are_complete(store):
+        counts = await read_month_counts(store, domain, term, product)
+    else:
+        summarise = partial(DomainTotals.month_counts, term=term, product=product)
+        counts = await summaries.get(store, domain, [term], ("months", product), summarise)
+    return report_periods(domain, product, counts, question.months, question.per or "month")
+
+
+async def resource_term(store: Store, domain: str, resource: str) -> str:
+    """The term that a user means. Raises `NotFound`."""
+    found, notes = await _find_terms(store, [await _known_domain(store, domain)], ProductQuestion.of([resource]))
+    if not found:
+        raise NotFound(notes[0])
+    return found[domain][0]
+
+
+async def _find_terms(
+    store: Store, names: Sequence[str], question: ProductQuestion
+) -> tuple[dict[str, list[str]], list[str]]:
+    """The question's terms in each domain that has any, and notes on the resources that none has."""
+    if not any(await store.read([("EXISTS", store.keys.shelves(name)) for name in names])):
+        return {}, [NO_REVIEWS]
     synonyms = await stored_synonyms(store)
-    facts = {}
-    for name in await _chosen_domains(store, domain):
-        mentions = await read_mentions(store, name)
-        facts[name] = DomainFacts(mentions, await read_product_totals(store, name, question.terms(mentions, synonyms)))
-    return report_products(question, facts, synonyms)
+    possible = question.possible_terms(synonyms)
+    mentions = {name: await read_mentions_of(store, name, possible) for name in names}
+    found = {name: terms for name in names if (terms := question.terms(mentions[name], synonyms))}
+    if unknown := question.unknown(mentions.values(), synonyms):
+        every_term = [await read_mentions(store, name) for name in names]
+        return found, await asyncio.to_thread(not_spoken_of, unknown, every_term)
+    return found, []
 
 
 async def _chosen_domains(store: Store, domain: str) -> list[str]:
-    if not domain:
-        return await domains(store)
+    return [await _known_domain(store, domain)] if domain else await domains(store)
+
+
+async def _known_domain(store: Store, domain: str) -> str:
     if not await store.redis.sismember(store.keys.domains, domain):
         raise NotFound(f"no review has the domain {domain!r}: `opinery top resources -n 1` lists the domains")
-    return [domain]
+    return domain
 
 
 async def _photo_rows(store: Store, photos: list[str], region: str) -> list[PhotoRow]:

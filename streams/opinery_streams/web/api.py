@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, get_type_hints
 
 from opinery.evidence import PhotoEvidence
-from opinery.rows import PhotoRow, ProductRow, ResourceRow, TrendRow
+from opinery.rows import PeriodRow, PhotoRow, ProductRow, ResourceRow, TrendRow
 from opinery_streams.client import AsyncClient
+from opinery_streams.client.evidence import Sentences
 from opinery_streams.status import Status
 from opinery_streams.web.messages import (
     AboutDomain,
@@ -18,9 +19,7 @@ from opinery_streams.web.messages import (
     Explanation,
     Page,
     Paging,
-    PeriodRow,
     Question,
-    Sentences,
     Text,
 )
 
@@ -58,28 +57,32 @@ async def products(client: AsyncClient, asked: AboutProducts) -> Page[ProductRow
 
 async def trends(client: AsyncClient, asked: AboutTrends) -> Page[TrendRow]:
     """A row for each product and period: products by their score, and each one's periods oldest first."""
-    return asked.page(*await _trend_rows(client, asked, asked.rows_needed, asked.worst))
+    rows, notes = await client.top_products(
+        asked.domain,
+        asked.resource,
+        n=None,
+        worst=asked.worst,
+        since=asked.since,
+        until=asked.until,
+        per=asked.per,
+        max_rows=asked.rows_needed,
+    )
+    return asked.page([row for row in rows if isinstance(row, TrendRow)], notes)
 
 
 async def periods(client: AsyncClient, asked: AboutPeriods) -> Page[PeriodRow]:
     """Praise and complaints in each period that has reviews, latest first: of one product, or of all together."""
-    rows, notes = await _trend_rows(client, asked, None, worst=False)
-    totals: dict[str, PeriodRow] = {}
-    for row in rows:
-        if asked.product in (None, row.product):
-            total = totals.setdefault(row.period, PeriodRow(row.period))
-            total.reviews += row.reviews
-            total.praise += row.praise
-            total.complaints += row.complaints
-    return asked.page([totals[period] for period in sorted(totals, reverse=True)], notes)
+    rows, notes = await client.periods(
+        asked.domain, asked.resource, product=asked.product, since=asked.since, until=asked.until, per=asked.per
+    )
+    return asked.page(rows, notes)
 
 
 async def sentences(client: AsyncClient, asked: AboutSentences) -> Sentences:
     """The latest sentences of praise and of complaint about a resource."""
-    found = await client.show_resource(
+    return await client.sentences(
         asked.domain, asked.resource, asked.limit, product=asked.product, since=asked.since, until=asked.until
     )
-    return Sentences(found.term, found.praise, found.complaints)
 
 
 async def explain(client: AsyncClient, asked: Text) -> Explanation:
@@ -90,15 +93,6 @@ async def explain(client: AsyncClient, asked: Text) -> Explanation:
 async def status(client: AsyncClient, asked: Question) -> Status:
     """Lag, workers, dead letters, the model and warnings."""
     return await client.status()
-
-
-async def _trend_rows(
-    client: AsyncClient, asked: AboutTrends | AboutPeriods, n: int | None, worst: bool
-) -> tuple[list[TrendRow], list[str]]:
-    rows, notes = await client.top_products(
-        asked.domain, asked.resource, n=n, worst=worst, since=asked.since, until=asked.until, per=asked.per
-    )
-    return [row for row in rows if isinstance(row, TrendRow)], notes
 
 
 class Endpoint(NamedTuple):

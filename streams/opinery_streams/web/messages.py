@@ -6,7 +6,6 @@ from typing import Annotated, Generic, TypeVar
 from msgspec import Meta, Struct
 
 from opinery.events import MAX_FIELD_CHARACTERS, MAX_TEXT_CHARACTERS
-from opinery.evidence import Remark
 from opinery.photos.rules import CommentScores
 from opinery.resources.periods import Months, Per
 from opinery.resources.report import ProductQuestion
@@ -103,19 +102,6 @@ class AboutSentences(Question):
 
 class Text(Question):
     text: Annotated[str, Meta(max_length=MAX_TEXT_CHARACTERS)]
-
-
-class PeriodRow(Struct):
-    period: str
-    reviews: int = 0
-    praise: int = 0
-    complaints: int = 0
-
-
-class Sentences(Struct):
-    term: str
-    praise: list[Remark]
-    complaints: list[Remark]
 
 
 class Explanation(Struct):

@@ -1,4 +1,4 @@
-from opinery.resources.products import rank_products
+from opinery.resources.products import ProductRanking
 from opinery.resources.totals import DomainTotals, ReviewContribution
 
 
@@ -17,7 +17,7 @@ def test_the_worst_rate_is_worst_not_the_best_seller_or_the_single_review():
         *[("frugal", 200, [], []), ("frugal", 5, ["ink"], [])],
         ("single", 1, [], ["ink"]),
     )
-    rows = rank_products("printer", ["ink"], totals, worst=True)
+    rows = list(ProductRanking("printer", ["ink"], totals).rows(worst=True))
     assert [row.product for row in rows] == ["thirsty", "single", "best-seller", "frugal"]
     assert (rows[0].reviews, rows[0].praise, rows[0].complaints) == (210, 0, 10)
 
@@ -29,5 +29,5 @@ def test_a_review_counts_once_for_several_resources():
         ("a", 1, ["ink"], ["toner"]),
         (None, 9, [], ["ink"]),
     )
-    (row,) = rank_products("printer", ["ink", "toner"], totals, worst=False)
+    (row,) = ProductRanking("printer", ["ink", "toner"], totals).rows(worst=False)
     assert (row.term, row.reviews, row.praise, row.complaints) == ("ink, toner", 6, 1, 6)

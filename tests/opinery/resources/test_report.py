@@ -1,9 +1,10 @@
 import pytest
 
 from opinery.resources.lookup import find_term
-from opinery.resources.periods import Months, first_month, last_month
-from opinery.resources.report import DomainFacts, ProductQuestion, report_products
+from opinery.resources.periods import ALL_TIME, Months, first_month, last_month
+from opinery.resources.report import DomainFacts, ProductQuestion, report_periods, report_products
 from opinery.resources.totals import DomainTotals, ReviewContribution
+from opinery.rows import PeriodRow
 
 REVIEWS = [
     *[("worsening", "2025-01", 20, []), ("worsening", "2025-05", 10, []), ("worsening", "2025-06", 10, ["ink"])],
@@ -12,12 +13,17 @@ REVIEWS = [
 ]
 
 
-def report(resources=("ink",), reviews=REVIEWS, **question):
+def totals_of(reviews):
     totals = DomainTotals()
     for product, month, count, blamed in reviews:
         for _ in range(count):
             links = ["use\tink", "use\tpaper"]
             totals.include(ReviewContribution("printer", product, month and first_month(month), links, [], blamed))
+    return totals
+
+
+def report(resources=("ink",), reviews=REVIEWS, **question):
+    totals = totals_of(reviews)
     facts = {"printer": DomainFacts(totals.mentions(), totals)}
     return report_products(ProductQuestion(resources, worst=True, **question), facts, {"toner": "ink"})
 
@@ -33,6 +39,27 @@ def test_a_limit_counts_products_and_leaves_their_trends_whole():
         "printer: 30 of 113 reviews had no time, and so did not count.",
         "printer: 3 of 83 reviews named no product.",
     ]
+
+
+def periods(product, months=ALL_TIME):
+    totals = totals_of([*REVIEWS, (None, "2025-03", 2, ["ink"])])
+    return report_periods("printer", product, totals.month_counts("ink", product), months, "quarter")
+
+
+def test_a_domains_periods_count_reviews_with_no_product():
+    assert periods(None) == (
+        [PeriodRow("2025-Q2", 40, 0, 10), PeriodRow("2025-Q1", 45, 0, 2)],
+        ["printer: 30 of 115 reviews had no time, and so did not count."],
+    )
+
+
+def test_a_products_periods_and_notes_are_its_own():
+    assert periods("steady", Months(until=last_month("2025-03"))) == (
+        [PeriodRow("2025-Q1", 20, 0, 0)],
+        ["printer: 30 of 70 reviews had no time, and so did not count."],
+    )
+    assert "they run from 2025-02 to 2025-04" in periods("steady", Months(first_month("2026"))).notes[-1]
+    assert periods("unheard-of") == ([], ["printer: no review names 'unheard-of'."])
 
 
 def test_another_products_bad_quarter_does_not_move_a_trend():
@@ -87,4 +114,6 @@ def test_an_empty_answer_says_why(question, why):
 )
 def test_what_a_user_types_finds_its_term(typed, term):
     mentions = {"battery": 5, "gas": 9, "ga": 1, "money": 2, "space": 7, "counter space": 1}
-    assert find_term(typed, mentions, {"buck": "money"}) == term
+    synonyms = {"buck": "money"}
+    assert find_term(typed, mentions, synonyms) == term
+    assert not term or term in ProductQuestion([typed]).possible_terms(synonyms)

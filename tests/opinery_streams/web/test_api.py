@@ -1,3 +1,5 @@
+import asyncio
+
 import jsonschema
 import msgspec
 import openapi_spec_validator
@@ -5,7 +7,10 @@ import pytest
 
 from opinery import rank_photos, rank_products, read_comment, read_review
 from opinery.events import MAX_TEXT_CHARACTERS
-from opinery_streams.web.messages import LAST_OFFSET, Paging
+from opinery_streams import AsyncClient
+from opinery_streams.store.summaries import Summaries
+from opinery_streams.web import api
+from opinery_streams.web.messages import LAST_OFFSET, AboutSentences, Paging
 from tests.support.web import ODD_NAME
 
 INK = {"domain": "printer", "resource": "ink"}
@@ -38,6 +43,15 @@ def test_periods_add_up_to_their_products(server):
         periods = all_pages(server, "periods", **INK, **query)
         for field in "reviews", "praise", "complaints":
             assert sum(row[field] for row in periods) == sum(row[field] for row in rows)
+
+
+def test_sentences_rank_no_products(site, monkeypatch):
+    async def ask():
+        async with AsyncClient(site.settings) as client:
+            return await api.sentences(client, AboutSentences(**INK))
+
+    monkeypatch.delattr(Summaries, "get")
+    assert len(asyncio.run(ask()).complaints) == 5
 
 
 def test_paging_never_offers_an_offset_that_it_would_refuse():
