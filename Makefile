@@ -1,6 +1,6 @@
 PYTHON ?= python3
 SEED ?= 1
-COUNT ?= 200
+COUNT ?= 300
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
@@ -11,7 +11,7 @@ help:
 	@echo "make test         run the tests (ARGS='-k name' goes to pytest)"
 	@echo "make installs     install from a wheel and from a git URL, and run the demo from each (PYTHON=python3.14)"
 	@echo "make bench        time Opinery beside its peers (ARGS='--reviews FILE --comments FILE')"
-	@echo "make faults       compare the stream with the batch through many faults (SEED=1 COUNT=200)"
+	@echo "make faults       compare the stream with the batch through many faults (SEED=1 COUNT=300)"
 	@echo "make lint         check style, types and imports"
 	@echo "make install      only set up .venv"
 	@echo "make constraints  pin new dependencies (ARGS=--upgrade moves every pin)"

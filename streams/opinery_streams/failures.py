@@ -1,6 +1,8 @@
 """Puts a failure of Kafka or Redis in one line that says what to do."""
 
-from aiokafka.errors import ClusterAuthorizationFailedError, KafkaError
+import re
+
+from aiokafka.errors import ClusterAuthorizationFailedError, KafkaConnectionError, KafkaError
 from redis import RedisError
 from redis.exceptions import AuthenticationError
 
@@ -9,6 +11,8 @@ from opinery_streams.credentials import tls_refusal
 from opinery_streams.kafka.security import HungUp
 from opinery_streams.outages import describe, is_outage, is_refusal
 from opinery_streams.settings import Settings
+
+_ONE_LOCAL_SERVER = re.compile(r"(127\.0\.0\.1|localhost):\d+")
 
 
 def in_plain_words(settings: Settings, error: Exception) -> Exception:
@@ -37,8 +41,13 @@ def _kafka_failure(settings: Settings, error: Exception) -> str:
         return f"Kafka at {settings.kafka} lets this user write to no topic: grant it the rights in docs/security.md"
     if isinstance(error, HungUp):
         return f"Kafka at {error.args[0]}"
-    advice = "check that it runs" if settings.kafka_uses_tls else "start it with `opinery up`"
-    return _failure(f"Kafka at {settings.kafka}", error, f"{advice}, or set --kafka")
+    if not isinstance(error, KafkaConnectionError):
+        advice = "a broker may be down, or too few replicas in sync; check the brokers, and try again"
+    elif settings.kafka_uses_tls or not _ONE_LOCAL_SERVER.fullmatch(settings.kafka):
+        advice = "check that it runs, or set --kafka"
+    else:
+        advice = "start it with `opinery up`, or set --kafka"
+    return _failure(f"Kafka at {settings.kafka}", error, advice)
 
 
 def _failure(service: str, error: Exception, advice_for_outage: str) -> str:

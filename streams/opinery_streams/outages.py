@@ -40,6 +40,8 @@ def is_outage(error: BaseException) -> bool:
         return True
     if isinstance(error, redis.ResponseError):
         return isinstance(error, redis.MasterDownError | redis.NoScriptError) or str(error).startswith(_REDIS_IS_UNWELL)
+    if type(error) is kafka.KafkaError and error.__cause__:  # how aiokafka's background tasks pass a failure on
+        return is_outage(error.__cause__)
     if isinstance(error, kafka.KafkaError):
         return bool(error.retriable) or isinstance(error, _KAFKA_IS_UNWELL) or _NO_BROKER_ANSWERED in str(error)
     return isinstance(error, TimeoutError | ConnectionError)

@@ -83,7 +83,7 @@ def exhaust_redis(rig):
 
 
 def freeze_redis(rig):
-    _freeze_server(rig.stack.redis, rig.rng.uniform(2, 12))
+    freeze_server(rig.stack.redis, rig.rng.uniform(2, 12))
 
 
 def empty_redis(rig):
@@ -129,7 +129,7 @@ def kill_kafka(rig):
 
 
 def freeze_kafka(rig):
-    _freeze_server(rig.stack.kafka, 20)  # past the clients' timeouts
+    freeze_server(rig.stack.kafka, 20)  # past the clients' timeouts
 
 
 def add_partition(rig):
@@ -250,7 +250,7 @@ def _transaction(rig, batches, **options):
     yield producer
 
 
-def _freeze_server(server, seconds):
+def freeze_server(server, seconds):
     os.kill(server.pid, signal.SIGSTOP)
     time.sleep(seconds)
     os.kill(server.pid, signal.SIGCONT)

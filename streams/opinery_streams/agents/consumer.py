@@ -17,6 +17,7 @@ from mode import Service
 
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.feed import Bundle, Feed
+from opinery_streams.kafka.clients import Consumer
 from opinery_streams.kafka.cluster import consumer_options
 from opinery_streams.outages import through_outages
 
@@ -46,7 +47,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
             raise
 
     def _create_worker_consumer(self, transport: Any) -> AIOKafkaConsumer:
-        return AIOKafkaConsumer(
+        return Consumer(
             **consumer_options(transport.context.settings),
             group_id=self.app.conf.id,
             auto_offset_reset="none",  # a gap is reported, never jumped in silence

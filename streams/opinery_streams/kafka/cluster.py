@@ -7,14 +7,20 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
-from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
-from aiokafka.errors import KafkaError, TopicAuthorizationFailedError, UnknownTopicOrPartitionError, for_code
+from aiokafka.errors import (
+    KafkaError,
+    KafkaTimeoutError,
+    TopicAuthorizationFailedError,
+    UnknownTopicOrPartitionError,
+    for_code,
+)
+from aiokafka.protocol.metadata import MetadataRequest
 
 from opinery.errors import OpineryError
 from opinery.events import MAX_MESSAGE_BYTES
-from opinery_streams.kafka.header_names import read_any_header_name
-from opinery_streams.kafka.protocol import DescribeTopics, never_auto_create
+from opinery_streams.kafka.clients import Admin, Consumer, Producer
+from opinery_streams.kafka.protocol import DescribeTopics
 from opinery_streams.kafka.security import check_connection, security_options
 from opinery_streams.settings import Settings
 
@@ -31,10 +37,10 @@ class TopicInfo:
     id: str
     partitions: list[TopicPartition]
     epochs: tuple[int, ...] = field(compare=False)  # each partition's leader epoch
+    replicas: int = field(compare=False)  # of the partition that has fewest
 
 
 def client_options(settings: Settings) -> dict[str, Any]:
-    never_auto_create(map(settings.topic, TOPICS))
     return {
         "bootstrap_servers": [server.strip() for server in settings.kafka.split(",")],
         "client_id": "opinery",
@@ -44,7 +50,6 @@ def client_options(settings: Settings) -> dict[str, Any]:
 
 
 def consumer_options(settings: Settings) -> dict[str, Any]:
-    read_any_header_name()
     return client_options(settings) | {"enable_auto_commit": False, "isolation_level": "read_committed"}
 
 
@@ -55,12 +60,10 @@ class Cluster:
     async def __aenter__(self) -> Self:
         await check_connection(self.settings, client_options(self.settings))
         async with AsyncExitStack() as clients:
-            self.admin = AIOKafkaAdminClient(**client_options(self.settings))
+            self.admin: Admin = Admin(**client_options(self.settings))
             clients.push_async_callback(_stop, self.admin.close)
             await self.admin.start()
-            self._offsets = await clients.enter_async_context(
-                _running(AIOKafkaConsumer(**client_options(self.settings)))
-            )
+            self._offsets = await clients.enter_async_context(_running(Consumer(**client_options(self.settings))))
             self._clients = clients.pop_all()
         return self
 
@@ -70,7 +73,7 @@ class Cluster:
     async def describe(self, topics: Iterable[str]) -> dict[str, TopicInfo]:
         """Those of `topics` that exist."""
         try:
-            response = await self.admin._send_request(DescribeTopics(topics))
+            response = await self.admin.ask(DescribeTopics(topics))
         except NotImplementedError:
             raise OpineryError("this broker gives no topic ids: Opinery needs Kafka 2.8 or later") from None
         found = {}
@@ -80,15 +83,21 @@ class Cluster:
             if not code:
                 epochs = dict(sorted((number, epoch) for _, number, _, epoch, *_ in partitions))
                 id_ = f"{id_high % 2**64:016x}{id_low % 2**64:016x}"
-                found[name] = TopicInfo(
-                    id_, [TopicPartition(name, number) for number in epochs], tuple(epochs.values())
-                )
+                replicas = min(len(nodes) for _, _, _, _, nodes, *_ in partitions)
+                numbered = [TopicPartition(name, number) for number in epochs]
+                found[name] = TopicInfo(id_, numbered, tuple(epochs.values()), replicas)
         return found
 
     async def topic(self, topic: str) -> TopicInfo:
         if not (info := (await self.describe([topic])).get(topic)):
             raise UnknownTopicOrPartitionError(topic)
         return info
+
+    async def known_brokers(self, topics: list[str] | None = None) -> set[int]:
+        """Those that are up, and those that hold a replica of `topics`: by default, of any that this user may see."""
+        metadata = await self.admin.ask(MetadataRequest(topics, allow_auto_topic_creation=False))
+        holders = {node for *_, partitions in metadata.topics for _, _, _, nodes, *_ in partitions for node in nodes}
+        return holders | {node for node, *_ in metadata.brokers}
 
     async def configs(self, topics: Iterable[str]) -> dict[str, dict[str, str]]:
         """The settings of those of `topics` that exist, and that this user may see."""
@@ -105,7 +114,7 @@ class Cluster:
     @asynccontextmanager
     async def producer(self, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
         """Idempotent, and acknowledged by all replicas."""
-        producer = AIOKafkaProducer(
+        producer = Producer(
             **client_options(self.settings),
             enable_idempotence=True,
             compression_type="lz4",
@@ -121,15 +130,24 @@ class Cluster:
     async def consumer(self, partitions: Iterable[TopicPartition], **options: Any) -> AsyncIterator[AIOKafkaConsumer]:
         """One that is in no group, and starts at the beginning."""
         options = consumer_options(self.settings) | {"auto_offset_reset": "earliest"} | options
-        async with _running(AIOKafkaConsumer(**options)) as consumer:
+        async with _running(Consumer(**options)) as consumer:
             consumer.assign(list(partitions))
             yield consumer
 
     async def offset_ranges(self, partitions: Sequence[TopicPartition]) -> dict[TopicPartition, range]:
         """What each partition holds, including what stands behind an open transaction."""
-        starts = await self._offsets.beginning_offsets(partitions)
-        ends = await self._offsets.end_offsets(partitions)
-        return {partition: range(starts[partition], ends[partition]) for partition in partitions}
+
+        async def ask() -> dict[TopicPartition, range]:
+            try:
+                starts = await self._offsets.beginning_offsets(partitions)
+                ends = await self._offsets.end_offsets(partitions)
+            except KafkaTimeoutError:
+                for topic in {partition.topic for partition in partitions}:
+                    await self.topic(topic)  # a deleted one will get no new leader
+                raise
+            return {partition: range(starts[partition], ends[partition]) for partition in partitions}
+
+        return await self.admin.through_failover(ask)
 
     async def read_all(
         self, topic: str, starts: Mapping[TopicPartition, int] | None = None

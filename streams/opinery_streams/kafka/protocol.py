@@ -1,10 +1,8 @@
-"""Two things that aiokafka can't do: ask for a topic's id, and look a topic up without creating it."""
+"""The request for a topic's id and leader epochs, which aiokafka lacks."""
 
 from collections.abc import Iterable
 
-import aiokafka.client
 from aiokafka.protocol.api import Request, RequestStruct, Response
-from aiokafka.protocol.metadata import MetadataRequest
 from aiokafka.protocol.types import (
     Boolean,
     CompactArray,
@@ -16,17 +14,9 @@ from aiokafka.protocol.types import (
     TaggedFields,
 )
 
-_never_created: set[str] = set()
-
 
 def never_auto_create(topics: Iterable[str]) -> None:
-    """A broker would make them with its defaults: one partition, which forgets after seven days."""
-    _never_created.update(topics)
-    aiokafka.client.MetadataRequest = _metadata_request
-
-
-def _metadata_request(topics: list[str] | None) -> MetadataRequest:
-    return MetadataRequest(topics, allow_auto_topic_creation=_never_created.isdisjoint(topics or ()))
+    """Nothing is left to do: no client of `clients.py` creates a topic by looking it up."""
 
 
 _STRING = CompactString("utf-8")

@@ -2,15 +2,18 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaTimeoutError
 from aiokafka.partitioner import murmur2
 
-_ACKNOWLEDGEMENT_SECONDS = 30  # an idempotent producer retries for ever
+from opinery_streams.kafka.clients import FAILOVER_SECONDS
+
+_ACKNOWLEDGEMENT_SECONDS = FAILOVER_SECONDS  # an idempotent producer retries for ever
 
 
 class Message(NamedTuple):
@@ -28,7 +31,7 @@ async def send_few(producer: AIOKafkaProducer, topic: str, messages: Iterable[Me
     """In batches that other tasks' messages share."""
     async with asyncio.timeout(_ACKNOWLEDGEMENT_SECONDS):
         sent = [
-            await producer.send(topic, value, key, partition, timestamp, list(headers))
+            await _queue(partial(producer.send, topic, value, key, partition, timestamp, list(headers)))
             for key, value, headers, partition, timestamp in messages
         ]
         await asyncio.gather(*sent)
@@ -55,8 +58,12 @@ async def _send(producer: AIOKafkaProducer, topic: str, partition: int, messages
                 break  # it is full; a batch always takes its first message
             sent += 1
         async with asyncio.timeout(_ACKNOWLEDGEMENT_SECONDS):
-            queued = None
-            while queued is None:
-                with suppress(KafkaTimeoutError):  # behind other tasks' batches, aiokafka counts its wait many times
-                    queued = await producer.send_batch(batch, topic, partition=partition)
-            await queued
+            await (await _queue(partial(producer.send_batch, batch, topic, partition=partition)))
+
+
+async def _queue(send: Callable[[], Awaitable[Awaitable[object]]]) -> Awaitable[object]:
+    """Returns the acknowledgement to wait for."""
+    while True:
+        # aiokafka waits for room less long than a failover takes, and behind other tasks counts its wait many times.
+        with suppress(KafkaTimeoutError):
+            return await send()

@@ -49,6 +49,10 @@ log.cleaner.dedupe.buffer.size=33554432
 """
 
 
+def new_cluster_id() -> str:
+    return base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
+
+
 class Kafka(Service):
     name = "Kafka"
     _setting = "OPINERY_KAFKA"
@@ -66,9 +70,11 @@ class Kafka(Service):
     def _properties(self, broker: str, controller: str) -> str:
         return _KAFKA_PROPERTIES.format(broker=broker, controller=controller)
 
+    def _cluster_id(self) -> str:
+        return new_cluster_id()
+
     def _format(self, jvm: list[str | Path], properties: Path) -> None:
-        cluster_id = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
-        argv = [*jvm, "kafka.tools.StorageTool", "format", f"--cluster-id={cluster_id}", "-c", properties]
+        argv = [*jvm, "kafka.tools.StorageTool", "format", f"--cluster-id={self._cluster_id()}", "-c", properties]
         with Child(argv, log=self.log, cwd=self.folder) as tool:
             if tool.wait() != 0:
                 raise self._failure("could not prepare its data folder")

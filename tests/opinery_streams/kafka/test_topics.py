@@ -5,6 +5,7 @@ import pytest
 from aiokafka.errors import UnknownTopicOrPartitionError
 from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic
 
+from opinery.errors import OpineryError
 from opinery_streams.kafka.cluster import TOPICS
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.kafka.topics import missing_topics
@@ -98,3 +99,11 @@ def test_a_topic_is_described_and_read_from_given_offsets(deployment):
         assert {name: each["retention.ms"] for name, each in configs.items()} == {topic: "-1"}
 
     deployment.run(check)
+
+
+def test_a_refused_creation_gives_the_brokers_reason(deployment):
+    """Kafka takes a dot and an underscore in a topic's name for the same."""
+    taken, admin = deployment.settings.topic("reviews").replace(".", "_"), admin_of(deployment)
+    admin.create_topics([NewTopic(taken, 1)])[taken].result()
+    with pytest.raises(OpineryError, match=f"won't create it .*collides with existing topic: {taken}"):
+        deployment.create_topics()

@@ -1,16 +1,18 @@
-"""Brokers accept a header whose name is not UTF-8. aiokafka raises on it, and could never read past that record."""
+"""Reads what brokers hold but aiokafka raises on, and could never get past.
+
+A header's name may not be UTF-8, and compaction can leave a transaction's marker with no record in it.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
 from aiokafka import ConsumerRecord
 from aiokafka.consumer import fetcher
+from aiokafka.record.control_record import ABORT_MARKER, ControlRecord
 from aiokafka.record.default_records import _DefaultRecordBatchPy
 from aiokafka.record.memory_records import MemoryRecords, _MemoryRecordsPy
 
-
-def read_any_header_name() -> None:
-    fetcher.MemoryRecords, fetcher.PartitionRecords = _Fetched, _PartitionRecords
+from opinery_streams.kafka.overrides import using
 
 
 class _Fetched:
@@ -25,6 +27,10 @@ class _PartitionRecords(fetcher.PartitionRecords):  # type: ignore[misc]
     _records: Any
     _aborted_transactions: list[Any]
 
+    def _contains_abort_marker(self, next_batch: Any) -> bool:
+        marker = next(next_batch, None)
+        return marker is not None and ControlRecord.parse(marker.key) == ABORT_MARKER
+
     def _unpack_records(self) -> Iterator[ConsumerRecord]:
         aborted = self._aborted_transactions.copy()
         try:
@@ -35,6 +41,12 @@ class _PartitionRecords(fetcher.PartitionRecords):  # type: ignore[misc]
             self._records, self._aborted_transactions = _LenientRecords(self._records.data), aborted
             self._aborted_producers.clear()
             yield from (record for record in super()._unpack_records() if record.offset >= unread)
+
+
+class Fetcher(fetcher.Fetcher):  # type: ignore[misc]
+    _proc_fetch_request = using(
+        fetcher.Fetcher._proc_fetch_request, MemoryRecords=_Fetched, PartitionRecords=_PartitionRecords
+    )
 
 
 class _LenientRecords(_MemoryRecordsPy):  # type: ignore[misc]
