@@ -10,7 +10,6 @@ from pathlib import Path
 
 import click
 
-from opinery_streams.local.stack import Stack
 from tests.faults.rig import Rig
 from tests.faults.rounds import deployments, name_of, play
 
@@ -19,23 +18,26 @@ _HANDOVER_SECONDS = 15
 
 @click.command()
 @click.option("--seed", default=1, help="It fixes the faults, their order and the events, but not the timing.")
-@click.option("--count", default=200, help="The least number of faults.")
+@click.option("--count", default=300, help="The least number of faults.")
 def main(seed, count):
     folder = Path(tempfile.mkdtemp(prefix="opinery-faults-"))
     click.echo(f"If the run fails, its logs stay in {folder}")
     rng, started = random.Random(seed), time.monotonic()
     struck, handovers, events, checks = Counter(), [], 0, 0
-    with Stack(folder / "stack") as stack:
-        for number, rounds in enumerate(deployments(rng)):
-            with Rig(stack, folder / f"deployment-{number}", rng.random()) as rig:
-                for each in play(rig, _enough(rounds, count - struck.total())):
-                    struck.update(names := list(map(name_of, each.faults)))
-                    checks += 1
-                    click.echo(f"{time.monotonic() - started:4.0f} s {struck.total():4} equal after {' '.join(names)}")
-                handovers += rig.handovers
-                events += sum(map(len, rig.history.values())) + rig.bad_events
-            if struck.total() >= count:
-                break
+    for number, (servers, rounds) in enumerate(deployments(rng)):
+        click.echo(f"Deployment {number}: {servers}")
+        with (
+            servers.running(folder / f"servers-{number}") as stack,
+            Rig(stack, folder / f"deployment-{number}", rng.random()) as rig,
+        ):
+            for each in play(rig, _enough(rounds, count - struck.total())):
+                struck.update(names := list(map(name_of, each.faults)))
+                checks += 1
+                click.echo(f"{time.monotonic() - started:4.0f} s {struck.total():4} equal after {' '.join(names)}")
+            handovers += rig.handovers
+            events += sum(map(len, rig.history.values())) + rig.bad_events
+        if struck.total() >= count:
+            break
     for name, times in sorted(struck.items()):
         click.echo(f"{times:4} {name}")
     click.echo(

@@ -31,6 +31,11 @@ def change_addresses(rig):
     rig.stack.change_addresses()
 
 
+def swap_addresses(rig):
+    """Each broker gets another's, as pods can."""
+    rig.stack.change_addresses(swap=True)
+
+
 def _take_down(rig, count, end):
     for broker in rig.rng.sample(rig.stack.brokers, count):
         end(broker)

@@ -2,11 +2,16 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
-from tests.faults import faults
+from opinery_streams.local.stack import Stack
+from tests.faults import broker_faults, faults
+from tests.faults.redis_failover import FAILOVERS, with_redis_pair
 from tests.faults.traps import REPLIES, STEPS
+from tests.support.three_brokers import ThreeBrokers
 
 # These go first in their round and alone: after the others, a rebuild would mend what they had broken.
 REBUILDS = [
@@ -24,12 +29,36 @@ WORKERS = [
 ]
 LOST_REPLIES = [partial(faults.lose_reply, reply) for reply in REPLIES]
 REDIS = [faults.kill_redis, faults.exhaust_redis, faults.freeze_redis]
-KAFKA = [
-    faults.freeze_kafka,
-    faults.abandon_transaction,
-    *[faults.restart_kafka, faults.kill_kafka] * 2,
-    *[faults.add_partition, faults.abort_transaction, faults.hold_transaction_open] * 2,
+TOPICS = [faults.add_partition, faults.abort_transaction, faults.hold_transaction_open, faults.abandon_transaction]
+ONE_BROKER = [faults.freeze_kafka, *[faults.restart_kafka, faults.kill_kafka] * 2]
+THREE_BROKERS = [
+    *(broker_faults.kill_broker, broker_faults.restart_broker, broker_faults.freeze_broker),
+    *(broker_faults.stop_two_brokers, broker_faults.kill_controller),
+    *(broker_faults.change_addresses, broker_faults.swap_addresses),
 ]
+
+
+class Servers(NamedTuple):
+    """What a deployment runs on."""
+
+    three_brokers: bool
+    redis_replica: bool
+
+    def __str__(self):
+        return f"{'three brokers' if self.three_brokers else 'one broker'}, Redis " + (
+            "with a replica" if self.redis_replica else "alone"
+        )
+
+    @contextmanager
+    def running(self, folder):
+        with ExitStack() as held:
+            stack = held.enter_context((ThreeBrokers if self.three_brokers else Stack)(folder))
+            if self.three_brokers:
+                stack.start_kafka()
+            yield held.enter_context(with_redis_pair(stack, folder / "pair")) if self.redis_replica else stack
+
+
+SERVERS = [Servers(True, True), Servers(False, False), Servers(True, False), Servers(False, True)]
 
 
 class Round(NamedTuple):
@@ -48,16 +77,21 @@ def name_of(fault):
 
 
 def deployments(rng):
-    """For ever, the rounds of one deployment after another. Every fault has its turn before any has a second."""
-    workers, replies, redis, kafka = (_dealt(rng, each) for each in (WORKERS, LOST_REPLIES, REDIS, KAFKA))
-    while True:
+    """For ever, one deployment after another: its servers and its rounds. A list's faults take turns."""
+    workers, replies = _dealt(rng, WORKERS), _dealt(rng, LOST_REPLIES)
+    lone_redis, redis_pair = _dealt(rng, REDIS), _dealt(rng, REDIS + FAILOVERS * 2)
+    one_broker, three_brokers = _dealt(rng, ONE_BROKER + TOPICS * 2), _dealt(rng, THREE_BROKERS + TOPICS)
+    for servers in cycle(SERVERS):
+        redis = redis_pair if servers.redis_replica else lone_redis
+        kafka = three_brokers if servers.three_brokers else one_broker
         timed = [faults.kill_worker_and_time_the_handover] * 2
         rebuilds = [*REBUILDS, *timed]
         firsts = [*rng.sample(rebuilds, len(rebuilds)), *rng.sample(LOSSES, len(LOSSES))]
-        yield [
+        rounds = [
             Round(first, list(dict.fromkeys(map(next, [workers, workers, redis, kafka, *[replies] * 3]))))
             for first in firsts
         ]
+        yield servers, rounds
 
 
 def play(rig, rounds, workers=3):

@@ -77,10 +77,11 @@ class ThreeBrokers(ExitStack):
         for server in servers:
             server.wait_until_ready()
 
-    def change_addresses(self):
+    def change_addresses(self, swap=False):
         """Every broker at once, so that none is left to tell a client where the others went."""
         with ThreadPoolExecutor() as pool:
             list(pool.map(_Node.stop, self.brokers))
-        for broker in self.brokers:
-            broker.advertised_port = free_port()
+        old = [broker.advertised_port for broker in self.brokers]
+        for index, broker in enumerate(self.brokers):
+            broker.advertised_port = old[index - 1] if swap else free_port()
         self.start_kafka()
