@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from opinery.errors import BadEvent, OpineryError
+from opinery.errors import AnalysisFailed, BadEvent, OpineryError
 from opinery.events import Comment, Review
 from opinery.model.folder import Model
 from opinery.photos.default.rules import DefaultCommentRules
@@ -21,6 +21,7 @@ from opinery.text.reader import Reader
 
 _BATCH_CHARACTERS = 600_000  # enough to spread numpy's overhead; more only takes memory
 _CHARACTERS_PER_EVENT = 50  # bounds a batch of empty texts too
+_FAILURES_ALLOWED = 10  # in a batch, or one event in twenty if that is more
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -47,8 +48,8 @@ class Analyzer:
     def check(self) -> None:
         """Raise now if the model has a fault, so that no event is blamed for it later."""
         read_synonyms(self.model)
-        self.review_rules.read(["It uses a lot of ink."])
-        self.comment_rules.read(["A nice shot."])
+        self.reviews([Review("", "printer", "It uses a lot of ink.")])
+        self.comments([Comment("", "dawn", "A nice shot.")])
 
     def reviews(self, reviews: Sequence[Review]) -> list[ReviewContribution]:
         findings = self.review_rules.read([review.text for review in reviews])
@@ -90,18 +91,37 @@ def in_batches(events: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 def isolating_failures(
-    analyse: Callable[[Sequence[Item]], Sequence[Result]], batch: Sequence[Item]
+    analyzer: Analyzer, job: Callable[[Analyzer, Sequence[Item]], Sequence[Result]], batch: Sequence[Item]
 ) -> list[Result | BadEvent]:
-    """`analyse(batch)`, with a `BadEvent` in the place of each event that makes it raise."""
+    """`job(analyzer, batch)`, with a `BadEvent` in the place of each event that makes it raise.
+
+    It raises `AnalysisFailed` if the fault is not the events': many fail, or the plainest text does too.
+    """
+    failures = 0
+
+    def analyse(some: Sequence[Item]) -> list[Result | BadEvent]:
+        nonlocal failures
+        try:
+            return list(job(analyzer, some))
+        except (OpineryError, MemoryError, OSError, ImportError):
+            raise  # the model's or the machine's fault, which no event should pay for
+        except Exception as error:
+            if len(some) <= 1:
+                failures += 1
+                if not some or failures > max(_FAILURES_ALLOWED, len(batch) // 20) or not _works(analyzer):
+                    raise AnalysisFailed("the analysis fails whatever the event") from error
+                # Only the type: the error's message could quote the text, and end up in a log.
+                blame = BadEvent(f"the analysis failed with {type(error).__name__}")
+                blame.__cause__ = error
+                return [blame]
+        return analyse(some[: len(some) // 2]) + analyse(some[len(some) // 2 :])
+
+    return analyse(batch)
+
+
+def _works(analyzer: Analyzer) -> bool:
     try:
-        return list(analyse(batch))
-    except (OpineryError, MemoryError, OSError, ImportError):
-        raise  # the model's or the machine's fault, which no event should pay for
-    except Exception as error:
-        if len(batch) == 1:
-            # Only the type: the error's message could quote the text, and end up in a log.
-            return [BadEvent(f"the analysis failed with {type(error).__name__}")]
-        if not batch:
-            raise
-    middle = len(batch) // 2
-    return isolating_failures(analyse, batch[:middle]) + isolating_failures(analyse, batch[middle:])
+        analyzer.check()
+    except Exception:
+        return False
+    return True

@@ -19,6 +19,10 @@ class ServiceError(OpineryError):
     """Kafka or Redis can't be reached, or refuses."""
 
 
+class AnalysisFailed(Exception):
+    """A fault of Opinery's or the model's, which its cause's traceback locates. No event is to blame."""
+
+
 def require_one_of(name: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise OpineryError(f"{name} must be one of {', '.join(choices)}")

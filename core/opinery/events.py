@@ -113,10 +113,15 @@ def encode(event: Event) -> tuple[bytes, bytes]:
     """The key and value of an event's message. Events that replace each other share a key."""
     if isinstance(event, Visibility):
         field = "hide_photo" if event.hidden else "show_photo"
-        return event.photo.encode(), msgspec.json.encode({field: event.photo})
+        return order_key(event.photo), msgspec.json.encode({field: event.photo})
     if isinstance(event, Deletion):
         return event.id.encode(), msgspec.json.encode({"id": event.id, "deleted": True})
     return event.id.encode(), msgspec.json.encode(event)
+
+
+def order_key(photo: str) -> bytes:
+    """For orders to hide or show. With the bare name, compaction would take photo 9's for a version of comment 9."""
+    return f"@photo:{photo}".encode()
 
 
 def fields_of(kind: Kind) -> tuple[str, ...]:

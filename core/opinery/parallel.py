@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, suppress
 from ctypes import Array, c_char
-from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from opinery.analyzer import Analyzer, in_batches, isolating_failures
@@ -39,7 +38,7 @@ def analysed(
     """
 
     def analyse_here(batch: list[Event]) -> list[Result | BadEvent]:
-        return isolating_failures(partial(job, analyzer), _texts(batch))
+        return isolating_failures(analyzer, job, _texts(batch))
 
     def take_first() -> tuple[list[Event], list[Result | BadEvent]]:
         batch, future = waiting.popleft()
@@ -103,4 +102,4 @@ def _end_with_parent() -> None:
 
 
 def _help(job: Job[Result], texts: Sequence[Any]) -> list[Result | BadEvent]:
-    return isolating_failures(partial(job, _helpers_analyzer), texts)
+    return isolating_failures(_helpers_analyzer, job, texts)

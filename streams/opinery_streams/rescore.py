@@ -1,19 +1,19 @@
 """Moves a deployment to another model: records the choice in Kafka, and has the workers read every event again."""
 
-from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from opinery.errors import OpineryError
 from opinery.model.folder import RULES, Model
 from opinery.text.builtin.tagger import BUILTIN
 from opinery_streams.deployment import settle_model
+from opinery_streams.kafka.catalog import Choice, read_catalog
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.kafka.models import Choice, Chosen, propose, read_chosen
+from opinery_streams.kafka.models import Chosen, propose, read_chosen
 from opinery_streams.local.pipeline import STOCK
-from opinery_streams.status import Logs, input_logs, require_topics
+from opinery_streams.status import input_logs, kafka_losses, require_topics
 from opinery_streams.store.connection import Store
 from opinery_streams.store.meta import stored_model
-from opinery_streams.store.positions import Position, read_incidents, read_positions
+from opinery_streams.store.positions import read_incidents, read_positions
 
 _START_ANEW = "publish your events to a new deployment, under another --prefix"
 
@@ -47,7 +47,7 @@ async def plan_rescore(cluster: Cluster, store: Store, wanted: Model | None, tag
         unread = sum(each.furthest - each.offset for each in positions.values()) if switched else published
         if unread or wanted or tagger:
             return Plan(old, new, unread, rewinds=False)
-    for loss in *_losses(logs, positions), *await read_incidents(store):
+    for loss in *kafka_losses(logs, positions), *await read_incidents(store):
         raise OpineryError(f"Kafka no longer holds every event ({loss}): {_START_ANEW}")
     return Plan(old, new, published, rewinds=True)
 
@@ -65,8 +65,8 @@ async def start_rescore(cluster: Cluster, store: Store, plan: Plan) -> Choice:
 
 async def confirm_rescore(cluster: Cluster, store: Store, plan: Plan, choice: Choice) -> None:
     """Raises unless the deployment, now settled, holds what `choice` makes of every event."""
-    if (now := await read_chosen(cluster)) and now.choice.label != choice.label:
-        raise _overtaken(now.choice)
+    if (now := (await read_catalog(cluster)).choice) and now.label != choice.label:
+        raise _overtaken(now)
     for loss in await read_incidents(store) if plan.records else ():
         raise OpineryError(f"some events could not be read again, and keep their old scores ({loss}): {_START_ANEW}")
 
@@ -84,16 +84,3 @@ def _require_tagger(tagger: str, old: Model) -> None:
             f"the model's tagger is {tagger!r}, which the workers may not have: add --tagger {BUILTIN} or "
             f"--tagger {STOCK}"
         )
-
-
-def _losses(logs: Logs, positions: Mapping[str, Position]) -> Iterator[str]:
-    for name in sorted({*logs, *positions}):
-        topic, _, partition = name.partition(":")
-        topic_id, offsets = logs.get(name, ("", range(0)))
-        position = positions.get(name, Position()).in_topic(topic_id)
-        if position.base:
-            yield f"{topic} was deleted and made again"
-        elif offsets.start:
-            yield f"partition {partition} of {topic} has lost its first {offsets.start:,} offsets"
-        elif position.furthest > offsets.stop:
-            yield f"partition {partition} of {topic} has lost its last {position.furthest - offsets.stop:,} offsets"

@@ -2,28 +2,31 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 
 import msgspec
 
 from opinery.errors import OpineryError
 from opinery.events import KINDS
 from opinery.model.folder import METHODS, RULES, Model
+from opinery_streams.kafka.catalog import Choice, read_catalog
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.kafka.models import Choice, read_chosen
-from opinery_streams.kafka.sources import Source, read_sources
+from opinery_streams.kafka.sources import Source, read_sources, sources_in
 from opinery_streams.kafka.topics import missing_topics, topic_warnings
 from opinery_streams.outages import through_outages
+from opinery_streams.store.catalog import stored_catalog
+from opinery_streams.store.census import unchecked_evictions
 from opinery_streams.store.connection import Store
 from opinery_streams.store.counts import FieldShares, read_field_shares
 from opinery_streams.store.meta import stored_model
 from opinery_streams.store.positions import Position, partition_name, read_incidents, read_positions
-from opinery_streams.store.queues import changes_to_announce, domains_to_rank
+from opinery_streams.store.queues import changes_to_announce, domains_to_rank, misfiled_orders, topics_to_audit
 from opinery_streams.store.results import announced_topic
 from opinery_streams.store.workers import live_workers
 
 _POLL_SECONDS = 0.05
+_USUAL_MOVES = 0.01  # of events; a few do move, as when products are merged
 Logs = Mapping[str, tuple[str, range]]  # each partition's topic id and offsets
 
 
@@ -45,18 +48,17 @@ class Status(msgspec.Struct):
 async def read_status(cluster: Cluster, store: Store) -> Status:
     await require_topics(cluster)
     await stored_model(store)
-    sources = await read_sources(cluster)
+    catalog = await read_catalog(cluster, await stored_catalog(store))
+    sources, choice = sources_in(cluster, catalog), catalog.choice
     kinds = {source.topic: source.kind for source in sources}
     positions = await read_positions(store)
     lags = lag_by_topic(await input_logs(cluster, sources), positions)
     reviews_lag, comments_lag = (sum(lag for topic, lag in lags.items() if kinds[topic] == kind) for kind in KINDS)
     (dead,) = await store.read([("SCARD", store.keys.dead)])
-    chosen = await read_chosen(cluster)
-    warnings = await read_incidents(store) + await topic_warnings(
-        cluster, [each.topic for each in sources if each.mapping]
-    )
-    if chosen and _is_outdated(chosen.choice):
-        warnings.append("this version of Opinery has other rules or another shipped model: run `opinery rescore`")
+    fields = await read_field_shares(store, kinds)
+    mapped = [each.topic for each in sources if each.mapping]
+    warnings = await read_incidents(store) + await topic_warnings(cluster, mapped)
+    warnings += [warning async for warning in _warnings(cluster, store, choice, fields)]
     return Status(
         workers=len(await live_workers(store)),
         lag=sum(lags.values()),
@@ -66,38 +68,69 @@ async def read_status(cluster: Cluster, store: Store) -> Status:
         unranked_domains=(await domains_to_rank(store).progress()).waiting,
         unannounced=(await changes_to_announce(store).progress()).waiting,
         dead_letters=dead,
-        model=chosen.choice.digest if chosen else None,
-        method=chosen.choice.method if chosen else None,
-        fields=await read_field_shares(store, kinds),
+        model=choice.digest if choice else None,
+        method=choice.method if choice else None,
+        fields=fields,
         warnings=warnings,
     )
+
+
+async def _warnings(
+    cluster: Cluster, store: Store, choice: Choice | None, fields: Sequence[FieldShares]
+) -> AsyncIterator[str]:
+    if choice and _is_outdated(choice):
+        yield "this version of Opinery has other rules or another shipped model: run `opinery rescore`"
+    if (evictions := await unchecked_evictions(store)) and evictions.keys:
+        yield "Redis has evicted keys, so results may be wrong until a worker has checked and rebuilt them"
+    (endangered,) = await store.read([("SCARD", store.keys.endangered)])
+    if endangered:
+        topic = cluster.settings.topic("comments")
+        yield (
+            f"compaction would destroy {endangered:,} comments whose keys orders to hide or show have taken: "
+            f"let the workers write to {topic} until this warning goes"
+        )
+    for each in fields:
+        if each.moved > each.events * _USUAL_MOVES:
+            yield (
+                f"{each.topic}: {each.moved:,} of {each.events:,} events replaced one with the same id on another "
+                f"{'photo' if each.product is None else 'product'}: ids must be unique across the whole topic"
+            )
 
 
 async def wait_until_settled(cluster: Cluster, store: Store, on_lag: Callable[[int], None]) -> None:
     """Until all that is published by now is applied or a dead letter, ranked and announced."""
     await require_topics(cluster)
-    sources = await read_sources(cluster)
-    wanted = await input_logs(cluster, sources)
-    while True:
-        chosen = await read_chosen(cluster)
-        if not chosen or await stored_model(store) == chosen.choice.label:
-            break
-        await asyncio.sleep(_POLL_SECONDS)
+    catalog = await read_catalog(cluster, await stored_catalog(store))
+    sources = sources_in(cluster, catalog)
+    wanted, evictions = await input_logs(cluster, sources), await unchecked_evictions(store)
 
     async def lag() -> int:
-        logs = _still_held(wanted, await through_outages("status", partial(input_logs, cluster, sources)))
+        logs = still_held(wanted, await through_outages("status", partial(input_logs, cluster, sources)))
         return lag_by_topic(logs, await read_positions(store)).total()
 
+    async def is_preparing() -> bool:
+        """Whether the workers have yet to take up the model, the journal, a census or a new scores topic."""
+        if not catalog.choice:
+            return False
+        stored = await stored_catalog(store)
+        return (
+            not (stored and stored.choice and stored.choice.label == await stored_model(store))
+            or (stored.offset < catalog.offset and (await read_catalog(cluster)).topic_id == catalog.topic_id)
+            or bool(evictions and await unchecked_evictions(store, evictions))
+            or await _scores_topic_is_new(cluster, store)
+        )
+
     while True:
-        while (behind := await lag()) or await _scores_topic_is_new(cluster, store):
+        while await is_preparing() | bool(behind := await lag()):
             on_lag(behind)
             await asyncio.sleep(_POLL_SECONDS)
         on_lag(0)
-        for queue in domains_to_rank(store), changes_to_announce(store):
+        for queue in topics_to_audit(store), misfiled_orders(store), domains_to_rank(store), changes_to_announce(store):
             start = await queue.progress()
             while not (await queue.progress()).covers(start):
+                on_lag(0)
                 await asyncio.sleep(_POLL_SECONDS)
-        if not await lag():  # an emptied Redis has empty queues too
+        if not (await is_preparing() or await lag()):  # an emptied Redis has empty queues too
             return
 
 
@@ -122,7 +155,21 @@ def lag_by_topic(logs: Logs, positions: Mapping[str, Position]) -> Counter[str]:
     return lags
 
 
-def _still_held(earlier: Logs, now: Logs) -> Logs:
+def kafka_losses(logs: Logs, positions: Mapping[str, Position]) -> Iterator[str]:
+    """Why a rebuild would not bring back every event."""
+    for name in sorted({*logs, *positions}):
+        topic, _, partition = name.partition(":")
+        topic_id, offsets = logs.get(name, ("", range(0)))
+        position = positions.get(name, Position()).in_topic(topic_id)
+        if position.base:
+            yield f"{topic} was deleted and made again"
+        elif offsets.start:
+            yield f"partition {partition} of {topic} has lost its first {offsets.start:,} offsets"
+        elif position.furthest > offsets.stop:
+            yield f"partition {partition} of {topic} has lost its last {position.furthest - offsets.stop:,} offsets"
+
+
+def still_held(earlier: Logs, now: Logs) -> Logs:
     """What Kafka has lost meanwhile would be waited for in vain."""
     return {
         name: (topic_id, range(offsets.start, min(offsets.stop, earlier[name][1].stop)))
@@ -138,5 +185,9 @@ async def _scores_topic_is_new(cluster: Cluster, store: Store) -> bool:
 
 
 def _is_outdated(choice: Choice) -> bool:
-    shipped = {Model.shipped(method).digest for method in METHODS}
-    return choice.rules != RULES or (choice.shipped and choice.digest not in shipped)
+    return choice.rules != RULES or (choice.shipped and choice.digest not in _shipped_digests())
+
+
+@cache
+def _shipped_digests() -> set[str]:
+    return {Model.shipped(method).digest for method in METHODS}

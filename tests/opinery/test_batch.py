@@ -76,16 +76,18 @@ def test_a_review_counts_once_for_a_resource_and_is_replaced_by_its_id(analyzer)
 
 
 def test_an_event_that_breaks_the_analysis_fails_alone():
-    results = isolating_failures(lambda numbers: [12 // number for number in numbers], [1, 2, 0, 3, 0])
+    results = isolating_failures(
+        Analyzer(Model.shipped()), lambda _, numbers: [12 // number for number in numbers], [1, 2, 0, 3, 0]
+    )
     assert [None if isinstance(result, BadEvent) else result for result in results] == [12, 6, None, 4, None]
 
 
 def test_running_out_of_memory_is_no_events_fault():
-    def analyse(_):
+    def analyse(*_):
         raise MemoryError
 
     with pytest.raises(MemoryError):
-        isolating_failures(analyse, [1])
+        isolating_failures(Analyzer(Model.shipped()), analyse, [1])
 
 
 def test_several_processes_give_the_same_results(monkeypatch):

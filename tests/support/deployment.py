@@ -72,6 +72,10 @@ class Deployment(ExitStack):
     def opinery(self, *arguments, **options):
         return command.opinery(*arguments, env=self.settings.as_environment(), **options)
 
+    def opinery_in_background(self, *arguments):
+        environment = command.environment(self.settings.as_environment())
+        self.callback(Child([*command.COMMAND, *arguments], environment, self.folder / "command.log").kill)
+
     def rows(self, *arguments):
         return command.rows(*arguments, env=self.settings.as_environment())
 

@@ -5,18 +5,25 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from opinery.analyzer import Analyzer
 from opinery.events import KINDS, Kind
 from opinery.model.folder import Model
+from opinery_streams.agents.journal import follow_journal
 from opinery_streams.analyzers import ready_analyzer
 from opinery_streams.deployment import settle_model
+from opinery_streams.kafka.catalog import read_catalog
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.kafka.sources import Source
+from opinery_streams.kafka.sources import Source, read_sources
 from opinery_streams.monitoring.health import Health
-from opinery_streams.store.connection import Store
-from opinery_streams.store.meta import stored_model
+from opinery_streams.places import Logs, logs_of
+from opinery_streams.store.catalog import stored_catalog
+from opinery_streams.store.connection import Conflict, Store
+from opinery_streams.store.meta import may_write
+from opinery_streams.store.positions import read_positions
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -46,10 +53,10 @@ class Context:
         self.cluster, self.store, self.settings = cluster, store, cluster.settings
         self.health = health
         self.sources: list[Source] = []
+        self.configs: dict[str, dict[str, str]] = {}  # of the sources' topics, where they may be seen
         self.behind_until: dict[Kind, float] = dict.fromkeys(KINDS, 0.0)
         self._first_model = first_model
         self._loaded: Loaded | None = None
-        self._model_topic_seen: object = None
         self._following = asyncio.Lock()
         self._analysis_thread = ThreadPoolExecutor(1, "analysis")  # one, as an analyzer is not thread-safe
 
@@ -70,21 +77,34 @@ class Context:
             self.health.beat(job)
             await asyncio.sleep(0.02)
 
+    async def all_sources(self) -> list[Source]:
+        """With those that a worker has mapped since this one started."""
+        return await read_sources(self.cluster)
+
+    async def logs(self, kind: Kind) -> Logs:
+        positions = await read_positions(self.store)
+        return await logs_of(self.cluster, await self.all_sources(), kind, positions)
+
     async def follow_model(self) -> None:
-        """Catch up with a new choice of model, or with a Redis that has lost the choice."""
+        """Catch up with a new choice of model, with the journal, or with a Redis that has lost them."""
         async with self._following:
-            topic = await self.cluster.topic(self.settings.topic("model"))
-            seen = topic.id, await self.cluster.offset_ranges(topic.partitions)
-            if self._loaded and (seen, await stored_model(self.store)) == (
-                self._model_topic_seen,
-                self._loaded.label,
-            ):
-                return
-            choice, model = await settle_model(self.cluster, self.store, self._candidate)
-            if not self._loaded or self._loaded.label != choice.label:
-                self._loaded = await self.analyse(lambda: Loaded.of(choice.label, model))
-                log.info("using model %s (method %s)", choice.digest, choice.method)
-            self._model_topic_seen = seen
+            while True:
+                known = await stored_catalog(self.store)
+                choice = (await read_catalog(self.cluster, known)).choice
+                label = self._loaded and self._loaded.label
+                if not (label and choice and choice.label == label and await may_write(self.store, label)):
+                    await self._settle()
+                with suppress(Conflict):
+                    await follow_journal(self.cluster, self.store, self.loaded.label)
+                    return
+
+    async def _settle(self) -> None:
+        choice, model = await settle_model(
+            self.cluster, self.store, self._candidate, partial(self.health.beat, "upkeep")
+        )
+        if not self._loaded or self._loaded.label != choice.label:
+            self._loaded = await self.analyse(lambda: Loaded.of(choice.label, model))
+            log.info("using model %s (method %s)", choice.digest, choice.method)
 
     def _candidate(self) -> Model:
         return self._loaded.analyzer.model if self._loaded else ready_analyzer(self._first_model, log.info).model

@@ -4,25 +4,35 @@ import asyncio
 import logging
 import random
 import time
+from functools import cache, partial
 from typing import NamedTuple
 
+import msgspec
+
+from opinery.errors import AnalysisFailed
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.examine import Outcome, examine
 from opinery_streams.agents.feed import Bundle
+from opinery_streams.agents.journal import outlasted_deletions, write_journal
+from opinery_streams.kafka.compaction import is_compacted
 from opinery_streams.kafka.dead_letters import dead_letter
 from opinery_streams.kafka.sending import send_all
 from opinery_streams.monitoring import metrics
 from opinery_streams.outages import through_outages
+from opinery_streams.places import ends_in
 from opinery_streams.store.applying import apply_events
 from opinery_streams.store.comments import apply_visibility
 from opinery_streams.store.connection import Conflict, Transaction
 from opinery_streams.store.counts import add_tally
-from opinery_streams.store.meta import expect_model, stored_model
-from opinery_streams.store.positions import move, place_name, read_positions
+from opinery_streams.store.meta import expect_model, may_write
+from opinery_streams.store.positions import move, place_name, read_positions, seconds_behind
+from opinery_streams.store.queues import misfiled_orders, topics_to_audit
+from opinery_streams.store.records import reading_from
 
 log = logging.getLogger(__name__)
 
 _BEHIND_SECONDS = 5  # unless the next bundle says otherwise, as it will if this worker keeps the partitions
+_LONGEST_ABSENCE_SECONDS = 600  # in case the topic had other settings meanwhile
 _LONGEST_CONFLICT_PAUSE_SECONDS = 0.5
 
 
@@ -39,7 +49,8 @@ class EventAgent:
     def start_reading(self, bundle: Bundle) -> Reading:
         label, analyzer, _ = self._context.loaded
         has_records = any(each.records for each in bundle.slices)
-        outcome = self._context.analyse(lambda: examine(analyzer, bundle)) if has_records else None
+        compacted = is_compacted(self._context.configs.get(bundle.source.topic))
+        outcome = self._context.analyse(lambda: examine(analyzer, bundle, compacted)) if has_records else None
         return Reading(time.monotonic(), label, outcome)
 
     async def apply(self, bundle: Bundle, reading: Reading) -> bool:
@@ -49,6 +60,8 @@ class EventAgent:
             log.error("%s", incident)
         self._context.behind_until[bundle.source.kind] = time.monotonic() + _BEHIND_SECONDS if bundle.is_backlog else 0
         outcome = await reading.outcome if reading.outcome else Outcome()
+        if outcome.orders:
+            await through_outages(topic, lambda: self._place_orders(bundle, outcome))
         if outcome.dead:
             # Before the positions pass them, so that none is lost.
             await through_outages("dead letters", lambda: self._send_dead_letters(topic, outcome))
@@ -60,10 +73,18 @@ class EventAgent:
             metrics.BATCH_SECONDS.labels(topic).observe(time.monotonic() - started)
         return True
 
+    async def _place_orders(self, bundle: Bundle, outcome: Outcome) -> None:
+        ends = cache(partial(ends_in, await self._context.logs(bundle.source.kind)))
+        for order, written in outcome.orders:
+            order.outdated_below = ends(written)
+
     async def _send_dead_letters(self, topic: str, outcome: Outcome) -> None:
         context = self._context
         reported = await context.store.redis.smismember(context.store.keys.dead, list(outcome.dead))
         if new := [place for place, known in zip(outcome.dead, reported, strict=True) if not known]:
+            for place in outcome.failed_again.keys() & new:
+                error = outcome.failed_again[place]
+                raise AnalysisFailed("the analysis fails on an event that it could read before") from error.__cause__
             async with context.cluster.producer() as producer:
                 letters = [dead_letter(place, *outcome.dead[place]) for place in new]
                 await send_all(producer, context.settings.topic("dead-letters"), letters)
@@ -80,7 +101,7 @@ class EventAgent:
             try:
                 await transaction.commit()
             except Conflict:
-                if await stored_model(store) != label:
+                if not await may_write(store, label):
                     await self._context.follow_model()
                     return False
                 positions = await read_positions(store)
@@ -94,11 +115,24 @@ class EventAgent:
 
     async def _write(self, transaction: Transaction, bundle: Bundle, outcome: Outcome) -> None:
         keys = transaction.keys
-        await apply_events(transaction, bundle.source.kind, outcome.contributions)
-        await apply_visibility(transaction, outcome.visibility)
+        source, slices = bundle.source, bundle.slices
+        merge = reading_from(
+            {
+                source.lane(each.partition.partition): each.end.base + each.furthest
+                for each in slices
+                if each.end.reuses_offsets
+            }
+        )
+        settled = await apply_events(transaction, source.kind, outcome.contributions, merge)
+        await apply_visibility(transaction, outcome.visibility, merge)
+        if deletions := outlasted_deletions(settled.contested):
+            await write_journal(self._context.cluster, await self._context.logs(source.kind), source.kind, deletions)
+        if not bundle.resumes and any(each.has_new_gap for each in slices) and await self._was_away(source.topic):
+            topics_to_audit(transaction).mark(transaction, [source.topic])
+        misfiled_orders(transaction).mark(transaction, map(msgspec.msgpack.encode, outcome.misfiled))
         transaction.write_many("SADD", keys.incidents, bundle.incidents)
         transaction.write_many("SADD", keys.dead, outcome.dead)
-        add_tally(transaction, bundle.source.topic, outcome.fields)
+        add_tally(transaction, source.topic, outcome.fields, settled.replaced)
         read_again = (
             place_name(each.name, each.end.base + record.offset)
             for each in bundle.slices
@@ -106,3 +140,8 @@ class EventAgent:
             for record in each.records
         )
         transaction.write_many("SREM", keys.dead, (place for place in read_again if place not in outcome.dead))
+
+    async def _was_away(self, topic: str) -> bool:
+        """Whether a tombstone may have come and expired since the workers last caught up."""
+        kept_ms = self._context.configs.get(topic, {}).get("delete.retention.ms", "inf")
+        return await seconds_behind(self._context.store) > min(float(kept_ms) / 1000, _LONGEST_ABSENCE_SECONDS)

@@ -9,10 +9,13 @@ from aiokafka import ConsumerRecord
 
 from opinery.analyzer import Analyzer, in_batches, isolating_failures
 from opinery.errors import BadEvent
-from opinery.events import Comment, Deletion, Review, Visibility
+from opinery.events import Comment, Review, Visibility, order_key
 from opinery_streams.agents.feed import Bundle, Slice
+from opinery_streams.kafka.compaction import require_safe_keys
+from opinery_streams.kafka.orders import written_ends
 from opinery_streams.store.counts import tally
 from opinery_streams.store.positions import place_name
+from opinery_streams.store.queues import MisfiledOrder
 from opinery_streams.store.records import Record
 
 
@@ -23,11 +26,14 @@ class Outcome:
     contributions: list[tuple[str, Record[Any]]] = field(default_factory=list)  # by id
     visibility: list[tuple[str, Record[bool]]] = field(default_factory=list)  # by photo
     dead: dict[str, tuple[ConsumerRecord, BadEvent]] = field(default_factory=dict)  # by place
+    failed_again: dict[str, BadEvent] = field(default_factory=dict)  # read before, and now the analysis fails
+    orders: list[tuple[Record[Any], bytes]] = field(default_factory=list)  # of the above, with where the logs ended
+    misfiled: list[MisfiledOrder] = field(default_factory=list)
     fields: list[int] = field(default_factory=list)  # the tally of the events that were not read before
     counts: Counter[str] = field(default_factory=Counter)  # by what became of them
 
 
-def examine(analyzer: Analyzer, bundle: Bundle) -> Outcome:
+def examine(analyzer: Analyzer, bundle: Bundle, is_compacted: bool) -> Outcome:
     outcome, source = Outcome(), bundle.source
     texts: list[Review | Comment] = []
     origins: list[tuple[Slice, ConsumerRecord, Record[Any]]] = []
@@ -40,21 +46,30 @@ def examine(analyzer: Analyzer, bundle: Bundle) -> Outcome:
             except BadEvent as error:
                 outcome.dead[place_name(each.name, offset)] = record, error.with_traceback(None)
                 continue
-            if isinstance(event, Visibility):
-                outcome.visibility.append((event.photo, Record(record.timestamp, lane, offset, event.hidden)))
-                continue
             entry: Record[Any] = Record(record.timestamp, lane, offset, None)
-            outcome.contributions.append((event.id, entry))
-            if not isinstance(event, Deletion):
+            if isinstance(event, Visibility):
+                entry.value = event.hidden
+                outcome.visibility.append((event.photo, entry))
+                if record.key != order_key(event.photo) and record.offset >= each.furthest:
+                    outcome.misfiled.append(MisfiledOrder(event.photo, (record.key or b"").decode(errors="replace")))
+            else:
+                outcome.contributions.append((event.id, entry))
+            if isinstance(event, Review | Comment):
                 texts.append(event)
                 origins.append((each, record, entry))
+            elif ends := written_ends(record):
+                outcome.orders.append((entry, ends))
+    if is_compacted:
+        require_safe_keys(source.topic, zip((record.key for _, record, _ in origins), texts, strict=True))
 
-    analyse: Any = analyzer.reviews if source.kind == "reviews" else analyzer.comments
-    results = (result for batch in in_batches(texts) for result in isolating_failures(analyse, batch))
+    analyse: Any = Analyzer.reviews if source.kind == "reviews" else Analyzer.comments
+    results = (result for batch in in_batches(texts) for result in isolating_failures(analyzer, analyse, batch))
     analysed = skipped = 0
     for (each, record, entry), result in zip(origins, results, strict=True):
         if isinstance(result, BadEvent):  # it still replaces an earlier event with its id, as in a file
             outcome.dead[place_name(each.name, entry.offset)] = record, result
+            if record.offset < each.furthest and not each.end.reuses_offsets:
+                outcome.failed_again[place_name(each.name, entry.offset)] = result
         else:
             entry.value = result
             analysed += 1

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 from typing import cast
 
 from aiokafka import TopicPartition
@@ -12,16 +13,20 @@ from opinery.errors import OpineryError
 from opinery_streams.agents.app import App
 from opinery_streams.agents.consumer import BundleConsumer
 from opinery_streams.agents.context import Context
+from opinery_streams.deployment import rebuild_if_keys_are_lost
+from opinery_streams.kafka.compaction import is_compacted, require_safe_topic
 from opinery_streams.kafka.topics import ensure_topics
 from opinery_streams.monitoring import metrics
 from opinery_streams.outages import through_outages
 from opinery_streams.status import input_logs, lag_by_topic
+from opinery_streams.store.census import unchecked_evictions
 from opinery_streams.store.meta import check_server
 from opinery_streams.store.positions import Position, partition_name, read_positions
 from opinery_streams.store.queues import Progress, changes_to_announce, domains_to_rank
 from opinery_streams.store.workers import sign_in
 
 _PERIOD_SECONDS = 1
+_REST_PER_CENSUS = 10
 
 
 async def check_services(context: Context) -> None:
@@ -35,10 +40,25 @@ async def check_services(context: Context) -> None:
     await context.follow_model()
 
 
+async def check_sources(context: Context) -> None:
+    """Keeps `context.configs` current, and judges a topic's keys when it is found to be compacted."""
+    configs = await context.cluster.configs(source.topic for source in context.sources)
+    for source in context.sources:
+        if is_compacted(configs.get(source.topic)) and not is_compacted(context.configs.get(source.topic)):
+            await require_safe_topic(context.cluster, source.topic, source.decode)
+    context.configs = configs
+
+
+async def take_census(context: Context) -> None:
+    await rebuild_if_keys_are_lost(context.cluster, context.store, partial(context.health.beat, "upkeep"))
+    await context.follow_model()
+
+
 class Upkeep:
     def __init__(self, context: Context, app: App, name: str) -> None:
         self._context, self._app, self._name = context, app, name
         self._waiting_since: dict[str, tuple[Progress, float]] = {}
+        self._next_census = 0.0
 
     async def run(self) -> None:
         while True:
@@ -48,10 +68,15 @@ class Upkeep:
 
     async def _once(self) -> None:
         context = self._context
+        await sign_in(context.store, self._name)  # first, as the rest may fail for long
         await check_services(context)
+        await check_sources(context)
+        if (started := time.monotonic()) > self._next_census and await unchecked_evictions(context.store):
+            await take_census(context)
+            # Another program's keys may be evicted all the time.
+            self._next_census = time.monotonic() + _REST_PER_CENSUS * (time.monotonic() - started)
         positions = await read_positions(context.store)
         await self._measure(positions)
-        await sign_in(context.store, self._name)
         if context.health.has_joined and not self._app.rebalancing:
             await self._commit(positions)
 

@@ -16,11 +16,13 @@ from typing import NamedTuple
 
 from opinery.model.folder import Model
 from opinery_streams.agents.app import App
+from opinery_streams.agents.audit import audit
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.leader import lead
+from opinery_streams.agents.misfiled import mend_misfiled
 from opinery_streams.agents.ranking import rank
 from opinery_streams.agents.updates import announce
-from opinery_streams.agents.upkeep import Upkeep, check_services
+from opinery_streams.agents.upkeep import Upkeep, check_services, check_sources, take_census
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sources import add_sources
 from opinery_streams.kafka.topics import topic_warnings
@@ -72,6 +74,8 @@ async def _work(settings: Settings, orders: Orders, health: Health) -> None:
         context = Context(cluster, store, orders.model, health)
         await through_outages("start", partial(check_services, context))
         context.sources = await through_outages("start", partial(add_sources, cluster, orders.mappings))
+        await through_outages("start", partial(check_sources, context))
+        await through_outages("start", partial(take_census, context))
         mapped = [source.topic for source in context.sources if source.mapping]
         for warning in await through_outages("start", partial(topic_warnings, cluster, mapped)):
             log.warning("%s", warning)
@@ -87,6 +91,8 @@ async def _run_agents(context: Context, app: App) -> None:
         asyncio.create_task(app.run()),
         asyncio.create_task(lead(context, "ranking", rank)),
         asyncio.create_task(lead(context, "updates", announce)),
+        asyncio.create_task(lead(context, "audit", audit)),
+        asyncio.create_task(lead(context, "misfiled", mend_misfiled)),
         asyncio.create_task(Upkeep(context, app, name).run()),
     ]
     try:

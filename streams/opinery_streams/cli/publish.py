@@ -80,7 +80,7 @@ def send(settings: Settings, kind: Kind, events: Iterable[Event], what: str | No
         async with Cluster(settings) as cluster:
             await ensure_topics(cluster)
             async with cluster.producer() as producer:
-                return await publishing.publish(producer, settings.topic(kind), events)
+                return await publishing.publish(cluster, producer, kind, events)
 
     say(f"Published {run(settings, work()):,} {what or kind} to {settings.topic(kind)}.")
 

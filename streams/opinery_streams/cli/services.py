@@ -21,7 +21,9 @@ def run(settings: Settings, work: Coroutine[Any, Any, Result]) -> Result:
     except Exception as error:
         from opinery_streams.failures import in_plain_words
 
-        raise in_plain_words(settings, error) from None
+        if (plain := in_plain_words(settings, error)) is error:
+            raise
+        raise plain from None
 
 
 def ask(settings: Settings, query: Callable[["Store"], Awaitable[Result]]) -> Result:

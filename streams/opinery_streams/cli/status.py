@@ -73,7 +73,8 @@ def _in_words(value: object) -> str:
         return "-" if value is None else str(value)
     shares = msgspec.structs.asdict(value)
     start = f"{shares.pop('topic')}: {shares.pop('events'):,} events, with "
-    return start + ", ".join(f"{field} {share:.0%}" for field, share in shares.items() if share is not None)
+    end = f"; {moved:,} moved their id" if (moved := shares.pop("moved")) else ""
+    return start + ", ".join(f"{field} {share:.0%}" for field, share in shares.items() if share is not None) + end
 
 
 async def wait_with_progress(cluster: "Cluster", store: "Store", *, worker_is_starting: bool = False) -> None:

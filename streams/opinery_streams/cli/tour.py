@@ -23,7 +23,7 @@ _CANDIDATES = 20
 
 async def show_rankings(settings: Settings) -> None:
     async with Cluster(settings) as cluster, Store(settings) as store:
-        await wait_with_progress(cluster, store)
+        await wait_with_progress(cluster, store, worker_is_starting=True)
         resources = []
         for domain in await queries.domains(store):
             ranked = await queries.domain_resources(store, domain, _CANDIDATES)

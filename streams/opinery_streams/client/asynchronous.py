@@ -75,8 +75,10 @@ class AsyncClient:
         rows = [rows] if isinstance(rows, Mapping) else rows
         events = (from_fields(kind, row, uuid.uuid4().hex) for row in rows)
         async with self._connections.producer() as producer:
-            topic = self.settings.topic(kind)
-            return await publishing.publish(producer, topic, list(events) if isinstance(rows, Sequence) else events)
+            cluster = await self._connections.cluster()
+            return await publishing.publish(
+                cluster, producer, kind, list(events) if isinstance(rows, Sequence) else events
+            )
 
     async def delete(self, kind: Kind, *ids: str | int) -> None:
         await self.publish(kind, [{"id": id_, "deleted": True} for id_ in ids])

@@ -10,14 +10,19 @@ from aiokafka import AIOKafkaProducer
 
 from opinery.analyzer import Analyzer
 from opinery.errors import OpineryError
+from opinery.events import Kind
 from opinery_streams.analyzers import ready_analyzer
+from opinery_streams.kafka.catalog import read_catalog
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.models import read_chosen
-from opinery_streams.kafka.sources import Source, read_sources
+from opinery_streams.kafka.sources import sources_in
 from opinery_streams.kafka.topics import ensure_topics
+from opinery_streams.places import Logs, logs_of
 from opinery_streams.settings import Settings
+from opinery_streams.store.catalog import stored_catalog
 from opinery_streams.store.connection import Store
 from opinery_streams.store.meta import stored_model
+from opinery_streams.store.positions import read_positions
 
 Result = TypeVar("Result")
 
@@ -30,7 +35,6 @@ class Connections:
         self._cluster: Cluster | None = None
         self._producer: tuple[AIOKafkaProducer, AsyncExitStack] | None = None
         self._analyzer: tuple[str | None, Analyzer] | None = None
-        self._sources: tuple[object, list[Source]] | None = None
         self._connecting, self._publishing, self._loading = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
         self._analysis_thread = ThreadPoolExecutor(1, "analysis")
 
@@ -67,13 +71,10 @@ class Connections:
                 await held.aclose()
             raise
 
-    async def sources(self) -> list[Source]:
-        cluster = await self.cluster()
-        topic = await cluster.topic(self._settings.topic("model"))
-        seen = topic.id, await cluster.offset_ranges(topic.partitions)
-        if not self._sources or self._sources[0] != seen:
-            self._sources = seen, await read_sources(cluster)
-        return self._sources[1]
+    async def logs(self, kind: Kind) -> Logs:
+        cluster, positions = await self.cluster(), await read_positions(self._store)
+        sources = sources_in(cluster, await read_catalog(cluster, await stored_catalog(self._store)))
+        return await logs_of(cluster, sources, kind, positions)
 
     async def analyse(self, work: Callable[[Analyzer], Result]) -> Result:
         """With the deployment's model, off the event loop."""

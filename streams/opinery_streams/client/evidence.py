@@ -17,7 +17,6 @@ from opinery_streams.client.connections import Connections
 from opinery_streams.kafka.originals import fetch_originals
 from opinery_streams.store import evidence as places
 from opinery_streams.store.comments import visibility_records
-from opinery_streams.store.positions import read_positions
 from opinery_streams.store.queries import resource_term, top_products
 from opinery_streams.store.records import Record
 from opinery_streams.store.summaries import Summaries
@@ -74,6 +73,4 @@ async def sentences(
 async def _originals(connections: Connections, kind: Kind, records: Mapping[str, Record[Any]]) -> list[Any]:
     if not records:
         return []
-    sources = [source for source in await connections.sources() if source.kind == kind]
-    positions = await read_positions(await connections.store())
-    return await fetch_originals(await connections.cluster(), sources, positions, records)
+    return await fetch_originals(await connections.cluster(), await connections.logs(kind), records)

@@ -8,27 +8,11 @@ import msgspec
 
 from opinery.errors import OpineryError
 from opinery.model.folder import RULES, Model
+from opinery_streams.kafka.catalog import CHOICE_KEY, Choice, read_catalog
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sending import Message, send_all
 
 _PART_BYTES = 1 << 19
-_CHOICE_KEY = b"choice/"
-
-
-class Choice(msgspec.Struct, frozen=True):
-    """Of the highest generation's choices, the first in the topic holds. So rival workers agree."""
-
-    generation: int
-    digest: str
-    method: str
-    rules: int  # the version of the rules when it was chosen
-    shipped: bool
-    upload: str
-    parts: int
-
-    @property
-    def label(self) -> str:
-        return f"{self.generation}:{self.digest}"
 
 
 class Chosen(NamedTuple):
@@ -38,18 +22,13 @@ class Chosen(NamedTuple):
 
 async def read_chosen(cluster: Cluster) -> Chosen | None:
     topic = cluster.settings.topic("model")
-    parts: dict[bytes, bytes] = {}
-    choice, packed = None, []
-    async for record in cluster.read_all(topic):
-        if not record.key.startswith(_CHOICE_KEY):
-            parts[record.key] = record.value
-            continue
-        rival = msgspec.json.decode(record.value, type=Choice)
-        its_parts = [parts.pop(_part_key(rival.upload, number), b"") for number in range(rival.parts)]
-        if choice is None or rival.generation > choice.generation:
-            choice, packed = rival, its_parts
-    if choice is None:
+    if not (choice := (await read_catalog(cluster)).choice):
         return None
+    parts = dict.fromkeys((_part_key(choice.upload, number) for number in range(choice.parts)), b"")
+    async for record in cluster.read_all(topic):
+        if record.key in parts:
+            parts[record.key] = record.value
+    packed = list(parts.values())
     if not all(packed):
         raise OpineryError(
             f"{topic} has lost part of model {choice.digest}: delete the topic, and start a worker with that model"
@@ -69,7 +48,7 @@ async def propose(cluster: Cluster, model: Model, generation: int) -> None:
     method = model.settings.method
     shipped = model.digest == Model.shipped(method).digest
     choice = Choice(generation, model.digest, method, RULES, shipped, upload, len(messages))
-    messages.append(Message(_CHOICE_KEY + upload.encode(), msgspec.json.encode(choice), partition=0))
+    messages.append(Message(CHOICE_KEY + upload.encode(), msgspec.json.encode(choice), partition=0))
     async with cluster.producer() as producer:
         await send_all(producer, cluster.settings.topic("model"), messages)
 

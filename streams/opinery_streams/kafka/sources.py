@@ -8,12 +8,13 @@ from aiokafka import ConsumerRecord
 
 from opinery.errors import OpineryError
 from opinery.events import KINDS, Event, Kind, decode
+from opinery_streams.kafka.catalog import SOURCE_KEY, Catalog, read_catalog
 from opinery_streams.kafka.cluster import TOPICS, Cluster
+from opinery_streams.kafka.compaction import is_compacted, require_safe_topic
 from opinery_streams.kafka.protocol import never_auto_create
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.mapping import Mapping
 
-_KEY = b"source/"
 _MOST_PARTITIONS = 1_000_000
 
 
@@ -37,11 +38,11 @@ class Source(NamedTuple):
 
 async def read_sources(cluster: Cluster) -> list[Source]:
     """Mappings are kept beside the model, so that every worker and command has the same."""
-    mappings: dict[bytes, Mapping] = {}
-    async for record in cluster.read_all(cluster.settings.topic("model")):
-        if record.key.startswith(_KEY):
-            mappings.setdefault(record.key, msgspec.json.decode(record.value, type=Mapping))
-    mapped = [Source(each.topic, each.kind, each, number) for number, each in enumerate(mappings.values(), 1)]
+    return sources_in(cluster, await read_catalog(cluster))
+
+
+def sources_in(cluster: Cluster, catalog: Catalog) -> list[Source]:
+    mapped = [Source(each.topic, each.kind, each, number) for number, each in enumerate(catalog.mappings, 1)]
     never_auto_create(source.topic for source in mapped)
     return [*(Source(cluster.settings.topic(kind), kind) for kind in KINDS), *mapped]
 
@@ -56,7 +57,9 @@ async def add_sources(cluster: Cluster, mappings: Sequence[Mapping]) -> list[Sou
                 raise OpineryError(f"{each.topic} is one of Opinery's own topics, which can't be mapped")
             if each.topic not in existing:
                 raise OpineryError(f"Kafka has no topic {each.topic}, which the sources file names")
-        messages = [Message(_KEY + each.topic.encode(), msgspec.json.encode(each), partition=0) for each in new]
+            if is_compacted((await cluster.configs([each.topic])).get(each.topic)):  # before it is recorded for good
+                await require_safe_topic(cluster, each.topic, Source(each.topic, each.kind, each).decode)
+        messages = [Message(SOURCE_KEY + each.topic.encode(), msgspec.json.encode(each), partition=0) for each in new]
         async with cluster.producer() as producer:
             await send_all(producer, cluster.settings.topic("model"), messages)
         sources = await read_sources(cluster)

@@ -16,12 +16,17 @@ class _Formatter(logging.Formatter):
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         entry = {"time": time, "level": record.levelname, "logger": record.name, "message": record.getMessage()}
         if record.exc_info and (error := record.exc_info[1]):
-            # Where it was raised, and not what it says: that could quote an event.
-            entry["error"] = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+            entry["error"] = _trace(error)
             entry["message"] = entry["message"].replace(repr(error), type(error).__name__)
         if self._as_json:
             return msgspec.json.encode(entry).decode()
         return f"{time} {record.levelname} {entry['message']}\n{entry.get('error', '')}".rstrip()
+
+
+def _trace(error: BaseException) -> str:
+    """Where it and its causes were raised, and not what they say: that could quote an event."""
+    cause = f"{_trace(error.__cause__)}\nwhich caused\n" if error.__cause__ else ""
+    return cause + "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
 
 
 def start_logging(*, as_json: bool) -> None:

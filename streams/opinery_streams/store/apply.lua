@@ -1,6 +1,6 @@
 #!lua
 -- Checks, then writes, all or nothing. It knows nothing of what the keys mean.
-local checks, additions, writes = unpack(cmsgpack.unpack(ARGV[1]))
+local checks, additions, writes, meta, uncounted = unpack(cmsgpack.unpack(ARGV[1]))
 local call, pack, unpack_value = redis.call, cmsgpack.pack, cmsgpack.unpack
 local types = {
   HSET = 'hash', HDEL = 'hash', HMGET = 'hash', SADD = 'set', SREM = 'set',
@@ -78,7 +78,41 @@ for _, command in ipairs(writes) do
   end
 end
 
+-- The number of keys is kept with them, so that a census can tell when Redis has lost some.
+local removes = {HDEL = true, SREM = true, ZREM = true, DEL = true, UNLINK = true, RENAME = true}
+local touched, shrinking, is_shrinking = {}, {}, {}
+local function touch(key, shrinks)
+  if not uncounted[key] and is_shrinking[key] == nil then
+    touched[#touched + 1], is_shrinking[key] = key, false
+  end
+  if shrinks and is_shrinking[key] == false then
+    shrinking[#shrinking + 1], is_shrinking[key] = key, true
+  end
+end
+local function existing(keys)
+  local count = 0
+  for start = 1, #keys, 2000 do
+    count = count + call('EXISTS', unpack(keys, start, math.min(start + 1999, #keys)))
+  end
+  return count
+end
+for _, command in ipairs(writes) do
+  touch(command[2], removes[command[1]])
+  if command[1] == 'RENAME' then
+    touch(command[3])
+  end
+end
+local counts, before = call('HMGET', meta, 'keys', 'removals'), existing(touched)
+if counts[1] and touched[1] and not redis.acl_check_cmd('HSET', meta, 'keys', '0') then
+  return redis.error_reply('NOPERM this user may not run HSET on its keys')
+end
+
 for _, command in ipairs(writes) do
   call(unpack(command))
+end
+
+if counts[1] and touched[1] then
+  local keys, removals = counts[1] + existing(touched) - before, counts[2] + #shrinking - existing(shrinking)
+  call('HSET', meta, 'keys', string.format('%d', keys), 'removals', string.format('%d', removals))
 end
 return 1

@@ -1,9 +1,9 @@
 """A connection to a deployment's Redis, and the optimistic transactions that every change goes through."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from importlib.resources import files
 from itertools import chain
-from typing import Any, Literal, Self, TypeAlias, TypeVar
+from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 
 import msgpack
 
@@ -61,12 +61,15 @@ class Store:
         read_value: Callable[[bytes], Value],
     ) -> dict[Name, Value]:
         """A whole hash or sorted set, a little at a time so that Redis is never held up."""
-        found: dict[Name, Value] = {}
+        return {
+            read_field(field): read_value(value) async for page in self.pages(command, key) for field, value in page
+        }
+
+    async def pages(self, command: Literal["HSCAN", "ZSCAN"], key: str) -> AsyncIterator[Iterable[tuple[bytes, bytes]]]:
         cursor = None
         while cursor != b"0":
             ((cursor, flat),) = await self.read([(command, key, cursor or b"0", "COUNT", "2000")])
-            found.update(zip(map(read_field, flat[::2]), map(read_value, flat[1::2]), strict=True))
-        return found
+            yield zip(flat[::2], flat[1::2], strict=True)
 
     async def seconds(self) -> float:
         """Redis's clock, which all workers share."""
@@ -85,6 +88,7 @@ class Transaction(Store):
 
     def __init__(self, store: Store) -> None:
         self.keys, self.redis, self._read, self._apply = store.keys, store.redis, store._read, store._apply
+        self.unchecked = store  # for reads that the commit does not depend on
         self._checks: list[tuple[Sequence[Command], bytes | list[object]]] = []
         self._additions: list[tuple[str, Sequence[Word], Sequence[Any]]] = []
         self._writes: list[Command] = []
@@ -111,8 +115,14 @@ class Transaction(Store):
             self._additions.append((key, fields[start:end], values[start:end]))
 
     async def commit(self) -> None:
-        if not await self._apply(args=[_pack((self._checks, self._additions, self._writes))]):
+        changes = self._checks, self._additions, self._writes
+        if not await self._apply(args=[_pack((*changes, self.keys.meta, self._transient_keys()))]):
             raise Conflict
+
+    def _transient_keys(self) -> dict[str, bool]:
+        named = {command[1] for command in self._writes} | {key for key, _, _ in self._additions}
+        named |= {command[2] for command in self._writes if command[0] == "RENAME"}
+        return {key: True for key in cast(set[str], named) if key.startswith(self.keys.transient)}
 
     def _saw(self, commands: Sequence[Command], replies: bytes) -> None:
         self._checks.append((commands, replies))

@@ -1,10 +1,13 @@
 """How many events each topic has given, and which fields they had. A wrong mapping shows in these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import msgspec
 
 from opinery.events import Comment, Review
+from opinery.photos.totals import CommentContribution
+from opinery.resources.totals import ReviewContribution
 from opinery_streams.store.connection import Store, Transaction, unpack_total
 
 
@@ -17,6 +20,7 @@ class FieldShares(msgspec.Struct):
     author: float | None
     product: float | None
     time: float
+    moved: int = 0  # events that took their id to another photo or product
 
 
 def tally(events: Sequence[Review | Comment]) -> list[int]:
@@ -28,9 +32,16 @@ def tally(events: Sequence[Review | Comment]) -> list[int]:
     ]
 
 
-def add_tally(transaction: Transaction, topic: str, counts: Sequence[int]) -> None:
+def add_tally(transaction: Transaction, topic: str, counts: Sequence[int], replaced: Iterable[tuple[Any, Any]]) -> None:
+    moved = sum(_subject(old) != _subject(new) for old, new in replaced)
     if any(counts):
-        transaction.add(transaction.keys.private("fields"), {topic: counts})
+        transaction.add(transaction.keys.private("fields"), {topic: [*counts, moved]})
+
+
+def _subject(contribution: CommentContribution | ReviewContribution) -> object:
+    if isinstance(contribution, CommentContribution):
+        return contribution.photo
+    return contribution.domain, contribution.product
 
 
 async def read_field_shares(store: Store, kinds: Mapping[str, str]) -> list[FieldShares]:
@@ -38,7 +49,7 @@ async def read_field_shares(store: Store, kinds: Mapping[str, str]) -> list[Fiel
     shares = []
     for topic, stored in (await store.read_fields(store.keys.private("fields"), kinds)).items():
         events, *counts = unpack_total(stored)
-        id_, named, time = (round(count / events, 4) for count in counts)
+        id_, named, time = (round(count / events, 4) for count in counts[:3])
         author, product = (named, None) if kinds[topic] == "comments" else (None, named)
-        shares.append(FieldShares(topic, events, id_, author, product, time))
+        shares.append(FieldShares(topic, events, id_, author, product, time, *counts[3:]))
     return shares

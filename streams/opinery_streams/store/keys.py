@@ -8,12 +8,20 @@ class Keys:
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
         self.domains = f"{prefix}:domains"
-        self.meta = self.private("meta")  # hash: format, model, synonyms, version, scores_topic
+        self.meta = self.private("meta")  # hash: what the data is, and the count of its keys
         self.positions = self.private("positions")  # hash: "<topic>:<partition>" to a Position
         self.incidents = self.private("incidents")  # set of messages about events that Kafka lost
         self.dead = self.private("dead")  # set of "<topic>:<partition>:<offset>"
         self.visibility = self.private("visibility")  # hash: photo to a Record of whether it is hidden
         self.workers = self.private("workers")  # sorted set: worker by when it was last seen
+        self.endangered = self.private("endangered")  # set of comments whose Kafka key a later order has taken
+        self.pattern = f"{prefix}:*"
+        # A user's own keys under the prefix are neither counted nor cleared.
+        self.stems = tuple(f"{prefix}:{stem}" for stem in ("_", "domains", "photo:", "photos:", "resources:", "links:"))
+        # These come and go by themselves, or outside the script.
+        self.transient = tuple(
+            map(self.private, ("meta", "workers", "draft:", "ranking:", "updates:", "audit:", "misfiled:"))
+        )
 
     def photos(self, by: PhotoScore, region: str = "") -> str:
         return f"{self._prefix}:photos:{by}:{region}" if region else f"{self._prefix}:photos:{by}"

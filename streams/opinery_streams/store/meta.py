@@ -1,15 +1,19 @@
-"""What the data in Redis is: its format and its model. Also whether this Redis is fit to hold it."""
+"""What the data in Redis is: its format, its model and its rules. Also whether this Redis is fit to hold it."""
 
+import secrets
 from collections.abc import Mapping
 
 import msgspec
 
 from opinery.errors import OpineryError
+from opinery.model.folder import RULES
 from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.positions import move, read_positions
+from opinery_streams.store.queues import topics_to_audit
 
-FORMAT = 1
+FORMAT = 2
 _OLDEST_REDIS = 7  # for scripts that declare their flags
+_IDENTITY = "format", "rules", "model"
 
 
 async def check_server(store: Store) -> None:
@@ -33,6 +37,12 @@ async def stored_model(store: Store) -> str | None:
     return stored["model"].decode() if "model" in stored else None
 
 
+async def stored_rules(store: Store) -> int | None:
+    """The version of the rules that writers must have. None until format 1 has been migrated to its end."""
+    stored = await store.read_fields(store.keys.meta, ["rules"])
+    return int(stored["rules"]) if stored else None
+
+
 async def stored_synonyms(store: Store) -> dict[str, str]:
     """The model's, kept here for readers, which don't load it."""
     stored = await store.read_fields(store.keys.meta, ["synonyms"])
@@ -40,15 +50,40 @@ async def stored_synonyms(store: Store) -> dict[str, str]:
 
 
 def expect_model(transaction: Transaction, label: str) -> None:
-    transaction.expect(("HMGET", transaction.keys.meta, "format", "model"), [str(FORMAT), label])
+    transaction.expect(("HMGET", transaction.keys.meta, *_IDENTITY), [str(FORMAT), str(RULES), label])
+
+
+async def may_write(store: Store, label: str) -> bool:
+    """Whether `expect_model` would hold."""
+    stored = await store.read_fields(store.keys.meta, _IDENTITY)
+    return [value.decode() for value in stored.values()] == [str(FORMAT), str(RULES), label]
+
+
+async def claim_rules(store: Store) -> None:
+    """The newest rules shut out the others, or one event would count differently on two workers."""
+    transaction = store.transaction()
+    if (found := await stored_rules(transaction)) and found > RULES:
+        raise OpineryError(f"the deployment has moved to rules {found}, and this Opinery has {RULES}: upgrade it")
+    if found and found < RULES:
+        transaction.write("HSET", store.keys.meta, "rules", str(RULES))
+        await transaction.commit()
+
+
+def start_counting(transaction: Transaction, keys: int) -> None:
+    """Open the data to writers. From here on the script counts its keys, of which there are `keys` now."""
+    fields = {"format": FORMAT, "rules": RULES, "instance": secrets.token_hex(8), "keys": keys, "removals": 0}
+    for name, value in fields.items():
+        transaction.write("HSET", transaction.keys.meta, name, str(value))
 
 
 async def switch_model(store: Store, old_label: str | None, new_label: str, synonyms: Mapping[str, str]) -> None:
     """Name the model, and have every event read again with it. Until then each keeps its old contribution."""
     transaction = store.transaction()
     transaction.expect(("HGET", store.keys.meta, "model"), old_label or False)
-    transaction.write("HSET", store.keys.meta, "format", str(FORMAT), "model", new_label)
-    transaction.write("HSET", store.keys.meta, "synonyms", msgspec.json.encode(synonyms))
+    if old_label is None:
+        start_counting(transaction, 0)
+    transaction.write("HSET", store.keys.meta, "model", new_label, "synonyms", msgspec.json.encode(synonyms))
     positions = await read_positions(transaction)
     move(transaction, {name: (position, position.at(0)) for name, position in positions.items()})
+    topics_to_audit(store).mark(transaction, {name.partition(":")[0] for name in positions})
     await transaction.commit()

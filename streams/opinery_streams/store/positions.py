@@ -13,9 +13,12 @@ class Position(msgspec.Struct, array_like=True, frozen=True):
     topic_id: str = ""
     # Offsets used up by earlier topics of this name. Records add it, so a remade topic's events come later.
     base: int = 0
+    # The furthest record's offset and checksum. If another stands there one day, the partition lost its end.
+    last: tuple[int, int] | None = None
+    reuses_offsets: bool = False  # it has lost its end
 
     def at(self, offset: int) -> "Position":
-        return Position(offset, max(offset, self.furthest), self.topic_id, self.base)
+        return msgspec.structs.replace(self, offset=offset, furthest=max(offset, self.furthest))
 
     def in_topic(self, topic_id: str) -> "Position":
         """Itself, or the start of the topic that has taken its own one's name."""
@@ -52,3 +55,14 @@ def move(transaction: Transaction, moves: Mapping[str, tuple[Position | None, Po
         transaction.expect(("HGET", key, name), msgspec.msgpack.encode(start) if start else False)
         if end != start:
             transaction.write("HSET", key, name, msgspec.msgpack.encode(end))
+
+
+def note_caught_up(transaction: Transaction, seconds: float) -> None:
+    """That all which was published by then, on Redis's clock, has been applied."""
+    transaction.write("HSET", transaction.keys.meta, "caught_up", str(seconds))
+
+
+async def seconds_behind(store: Store) -> float:
+    """How old an unread message can be, at most."""
+    (seconds, _), caught_up = await store.read([("TIME",), ("HGET", store.keys.meta, "caught_up")])
+    return int(seconds) + 1 - float(caught_up)

@@ -18,6 +18,11 @@ class RankingChanged(msgspec.Struct, array_like=True, tag=1, gc=False):
     domain: str
 
 
+class MisfiledOrder(msgspec.Struct, array_like=True, gc=False):
+    photo: str
+    key: str  # of its message
+
+
 class Progress(NamedTuple):
     waiting: int
     rounds: int
@@ -81,3 +86,12 @@ def domains_to_rank(store: Store) -> WorkQueue:
 def changes_to_announce(store: Store) -> WorkQueue:
     """Its marks are packed `PhotoChanged` and `RankingChanged`."""
     return WorkQueue(store, "updates")
+
+
+def topics_to_audit(store: Store) -> WorkQueue:
+    return WorkQueue(store, "audit")
+
+
+def misfiled_orders(store: Store) -> WorkQueue:
+    """Its marks are packed `MisfiledOrder`."""
+    return WorkQueue(store, "misfiled")

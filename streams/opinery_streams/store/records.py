@@ -12,7 +12,7 @@ Value = TypeVar("Value")
 Offsets: TypeAlias = tuple[tuple[int, int], ...]  # pairs of a partition and an offset in it
 
 
-class Record(msgspec.Struct, Generic[Value], array_like=True, omit_defaults=True, gc=False):
+class Record(msgspec.Struct, Generic[Value], array_like=True, gc=False):
     """Where an id's standing event is, and what it contributes. It outlives a deletion, whose value is None.
 
     Each partition's last event is kept, and the winner follows from those alone, so their order can't matter.

@@ -3,13 +3,11 @@
 from opinery.resources.rules import Polarity
 from opinery_streams.store.connection import Store
 from opinery_streams.store.keys import Keys
-
-_FIRST_FORMAT = 2
+from opinery_streams.store.meta import stored_rules
 
 
 async def are_complete(store: Store) -> bool:
-    (found,) = await store.read([("HGET", store.keys.meta, "format")])
-    return int(found) >= _FIRST_FORMAT
+    return await stored_rules(store) is not None
 
 
 def revisions(keys: Keys) -> str:

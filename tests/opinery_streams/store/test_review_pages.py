@@ -50,12 +50,12 @@ async def delete_keys(store, *patterns):
 
 async def start_anew(store, reviews):
     await delete_keys(store, store.keys.private("*"), store.keys.domains, store.keys.links("*"))
-    await store.redis.hset(store.keys.meta, "format", 2)
+    await store.redis.hset(store.keys.meta, "rules", 1)
     await apply(store, reviews)
 
 
 async def as_format_1(store):
-    await store.redis.hset(store.keys.meta, "format", 1)
+    await store.redis.hdel(store.keys.meta, "rules")
     await delete_keys(store, *map(store.keys.private, ADDED_IN_FORMAT_2))
 
 
@@ -231,7 +231,7 @@ def test_answers_hold_through_edits_and_a_migration(
         await check()
 
         await asyncio.gather(*(backfill_reviews(store, store.transaction) for _ in range(2)))
-        await store.redis.hset(store.keys.meta, "format", 2)
+        await store.redis.hset(store.keys.meta, "rules", 1)
         await check()
         await apply(store, third)
         reviews |= third

@@ -33,7 +33,7 @@ export async function drawResource({ domain, resource, product, period, per = "m
     part(
       "Over time",
       choice("Period", "per", [["Months", null], ["Quarters", "quarter"], ["Years", "year"]], { period: null }),
-      periods.rows.length ? timeline(periods.rows, per, period) : note("This needs reviews with a product and a time."),
+      periods.rows.length ? timeline(periods.rows, per, period) : note("This needs reviews with a time."),
     ),
     sentences.failure
       ? note(`The sentences can’t be shown: ${sentences.failure.message}`)
