@@ -11,12 +11,14 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.cluster import ClusterMetadata
 from aiokafka.protocol.metadata import MetadataRequest
 
+from opinery_streams.kafka.bootstrap import first_metadata
 from opinery_streams.kafka.fetching import Fetcher
 from opinery_streams.kafka.overrides import using
 
 Result = TypeVar("Result")
 
 FAILOVER_SECONDS = 30  # by default, Kafka takes 9 to notice a dead broker, and longer if it was the controller too
+_TO_CONNECT = "client_id", "request_timeout_ms", "security_protocol", "ssl_", "sasl_"
 _NO_ANSWER = errors.KafkaConnectionError, errors.NodeNotReadyError, errors.RequestTimedOutError
 
 
@@ -27,6 +29,14 @@ class _Client(AIOKafkaClient):  # type: ignore[misc]
         super().__init__(**options)
         self.cluster = ClusterMetadata(bootstrap_servers=self._bootstrap_servers)
         self._last_to_answer: int | str | None = None
+        self._connection_options = {name: value for name, value in options.items() if name.startswith(_TO_CONNECT)}
+
+    async def bootstrap(self) -> None:
+        metadata, _ = await first_metadata([(host, port) for host, port, _ in self.hosts], self._connection_options)
+        if not metadata:
+            raise errors.KafkaConnectionError(f"none of {', '.join(self._bootstrap_servers)} answers")
+        self.cluster.update_metadata(metadata)
+        self._sync_task: asyncio.Task[None] = asyncio.create_task(self._md_synchronizer())
 
     def get_random_node(self) -> Any:
         """The same one while it answers: a dead broker stays listed a while, and another may not know a new topic."""

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from aiokafka import errors
-from aiokafka.conn import collect_hosts, create_conn
-from aiokafka.protocol.metadata import MetadataRequest
+from aiokafka.conn import collect_hosts
 
 from opinery.errors import OpineryError
 from opinery_streams.credentials import password, tls_context, tls_refusal
+from opinery_streams.kafka.bootstrap import Address, first_metadata
 from opinery_streams.settings import SASL_MECHANISMS, Settings
-
-Address = tuple[str, int]
 
 
 class HungUp(errors.KafkaConnectionError):  # type: ignore[misc]
@@ -43,16 +41,10 @@ async def check_connection(settings: Settings, client_options: dict[str, Any]) -
 
 async def _ask_for_brokers(settings: Settings, servers: Sequence[Address], options: dict[str, Any]) -> list[Address]:
     """The answer of the first server that gives one."""
-    failures = []
-    for host, port in servers:
-        try:
-            connection = await create_conn(host, port, **options)
-            try:
-                return [(broker[1], broker[2]) for broker in (await connection.send(MetadataRequest([]))).brokers]
-            finally:
-                connection.close()
-        except (OSError, errors.KafkaError) as error:
-            failures.append(_explained(settings, f"{host}:{port}", error))
+    metadata, causes = await first_metadata(servers, options)
+    if metadata:
+        return [(broker[1], broker[2]) for broker in metadata.brokers]
+    failures = [_explained(settings, f"{host}:{port}", error) for (host, port), error in causes.items()]
     # While a server is merely down, it may yet let us in.
     if all(isinstance(failure, OpineryError) for failure in failures):
         raise failures[0]

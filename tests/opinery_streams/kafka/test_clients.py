@@ -1,3 +1,5 @@
+import asyncio
+import socket
 import subprocess
 import sys
 
@@ -6,6 +8,7 @@ from aiokafka import AIOKafkaClient, AIOKafkaProducer, errors
 from aiokafka.protocol.coordination import FindCoordinatorRequest
 
 from opinery_streams.failures import in_plain_words
+from opinery_streams.kafka.bootstrap import first_metadata
 from opinery_streams.kafka.overrides import using
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.settings import Settings
@@ -65,6 +68,13 @@ def test_a_connection_dropped_while_finding_a_coordinator_is_made_again(deployme
     deployment.run(transact)
     assert dropped
     assert [message.value() for message in deployment.read("scores")] == [b"value"]
+
+
+def test_a_silent_server_is_not_waited_for(stack):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        servers = [silent.getsockname(), ("127.0.0.1", stack.kafka.port)]
+        metadata, timed_out = asyncio.run(first_metadata(servers, {}))
+    assert ([broker[1:3] for broker in metadata.brokers], timed_out) == (servers[1:], {})
 
 
 @pytest.mark.parametrize(
