@@ -8,7 +8,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from opinery_streams.local.stack import Stack
-from tests.faults import broker_faults, faults
+from tests.faults import broker_faults, data_loss, faults
 from tests.faults.redis_failover import FAILOVERS, with_redis_pair
 from tests.faults.traps import REPLIES, STEPS
 from tests.support.three_brokers import ThreeBrokers
@@ -20,7 +20,11 @@ REBUILDS = [
     partial(faults.after_rescore, faults.empty_redis),
     partial(faults.after_rescore, faults.restore_redis),
     faults.remake_scores_topic,
+    data_loss.evict_keys,
+    data_loss.evict_keys_and_restart_redis,
 ]
+# After these, a rebuild would read fewer events than the rig counts, so they follow the rebuilds.
+COMPACTIONS = [data_loss.expire_tombstones]
 # Once Kafka has lost events, Redis can't be rebuilt, so these end a deployment's rounds.
 LOSSES = [faults.remake_input_topic, faults.expire_unread_offsets]
 WORKERS = [
@@ -86,7 +90,7 @@ def deployments(rng):
         kafka = three_brokers if servers.three_brokers else one_broker
         timed = [faults.kill_worker_and_time_the_handover] * 2
         rebuilds = [*REBUILDS, *timed]
-        firsts = [*rng.sample(rebuilds, len(rebuilds)), *rng.sample(LOSSES, len(LOSSES))]
+        firsts = [*rng.sample(rebuilds, len(rebuilds)), *COMPACTIONS, *rng.sample(LOSSES, len(LOSSES))]
         rounds = [
             Round(first, list(dict.fromkeys(map(next, [workers, workers, redis, kafka, *[replies] * 3]))))
             for first in firsts
@@ -100,6 +104,8 @@ def play(rig, rounds, workers=3):
         rig.add_worker()
     with rig.traffic(), ThreadPoolExecutor(16) as pool:
         rig.wait_for_workers()
+        rig.tick()
+        rig.check()  # so that the first fault has something to destroy
         faults.take_snapshot(rig)
         for each in rounds:
             each.first(rig)
