@@ -97,18 +97,17 @@ def isolating_failures(
 
     It raises `AnalysisFailed` if the fault is not the events': many fail, or the plainest text does too.
     """
-    failures = 0
+    failed: set[object] = set()  # texts, as one that is pasted many times is one fault
 
     def analyse(some: Sequence[Item]) -> list[Result | BadEvent]:
-        nonlocal failures
         try:
             return list(job(analyzer, some))
         except (OpineryError, MemoryError, OSError, ImportError):
             raise  # the model's or the machine's fault, which no event should pay for
         except Exception as error:
             if len(some) <= 1:
-                failures += 1
-                if not some or failures > max(_FAILURES_ALLOWED, len(batch) // 20) or not _works(analyzer):
+                failed.update(getattr(event, "text", event) for event in some)
+                if not some or len(failed) > max(_FAILURES_ALLOWED, len(batch) // 20) or not _works(analyzer):
                     raise AnalysisFailed("the analysis fails whatever the event") from error
                 # Only the type: the error's message could quote the text, and end up in a log.
                 blame = BadEvent(f"the analysis failed with {type(error).__name__}")

@@ -41,7 +41,8 @@ async def settle_model(
             if label is None:
                 await census.clear(store, on_progress)
             elif await stored_rules(store) is None:
-                await _open_format_1(cluster, store, label, on_progress)
+                log.info("migrating the data in Redis from format 1")
+                await migrate(store, label, on_progress)
                 continue
             await claim_rules(store)
             if label != chosen.choice.label:
@@ -56,21 +57,11 @@ async def rebuild_if_keys_are_lost(cluster: Cluster, store: Store, on_progress: 
             return
         if loss := await _first_loss(cluster, store):
             raise OpineryError(
-                f"Redis has lost {lost:,} keys, and Kafka no longer holds every event ({loss}): restore Redis from a "
+                f"Redis has lost keys, and Kafka no longer holds every event ({loss}): restore Redis from a "
                 f"backup, or delete its key {store.keys.meta} to rebuild from what Kafka still has"
             )
-        log.error("Redis has lost %d keys, as by eviction: rebuilding it from Kafka", lost)
+        log.error("Redis has lost keys, at least %d: rebuilding it from Kafka", lost)
         await census.discard(store, instance)
-
-
-async def _open_format_1(cluster: Cluster, store: Store, label: str, on_progress: Callable[[], None]) -> None:
-    """It kept no count of its keys, so any eviction may have hit it."""
-    if (await census.read_evictions(store)).keys and not await _first_loss(cluster, store):
-        log.warning("Redis has evicted keys, which may have been ours: rebuilding it from Kafka")
-        await census.discard(store, None)
-    else:
-        log.info("migrating the data in Redis from format 1")
-        await migrate(store, label, on_progress)
 
 
 async def _first_loss(cluster: Cluster, store: Store) -> str | None:

@@ -19,7 +19,7 @@ from opinery_streams.store.catalog import stored_catalog
 from opinery_streams.store.census import unchecked_evictions
 from opinery_streams.store.connection import Store
 from opinery_streams.store.counts import FieldShares, read_field_shares
-from opinery_streams.store.meta import stored_model
+from opinery_streams.store.meta import is_format_1, stored_model
 from opinery_streams.store.positions import Position, partition_name, read_incidents, read_positions
 from opinery_streams.store.queues import changes_to_announce, domains_to_rank, misfiled_orders, topics_to_audit
 from opinery_streams.store.results import announced_topic
@@ -110,7 +110,7 @@ async def wait_until_settled(cluster: Cluster, store: Store, on_lag: Callable[[i
 
     async def is_preparing() -> bool:
         """Whether the workers have yet to take up the model, the journal, a census or a new scores topic."""
-        if not catalog.choice:
+        if not catalog.choice or await is_format_1(store):  # its workers do none of this
             return False
         stored = await stored_catalog(store)
         return (

@@ -31,7 +31,7 @@ def test_any_one_lost_key_is_noticed_and_a_users_own_keys_stay(rig):
             assert rig.redis.delete(f"{rig.prefix}:{lost}")
         rig.wait_for(lambda: "took over updates" in rig.logs().rpartition(".log:")[2])
         rig.check()
-    assert rig.logs().count("Redis has lost 1 keys") == 1
+    assert rig.logs().count("Redis has lost keys, at least 1:") == 1
     assert rig.redis.get(f"{rig.prefix}:mine") == "kept"
 
 
@@ -62,3 +62,13 @@ def test_after_a_partition_loses_its_end_new_events_beat_the_lost_ones(rig, grow
         rig.add_worker()
         faults.wait_for_report(rig, "they still count")
     rig.assert_equals_batch()
+
+
+def test_a_key_that_format_1_lost_is_noticed_in_the_migration(rig):
+    start(rig)
+    for lost in [], [f"{rig.prefix}:_thread:once-0"]:
+        with data_loss.no_workers(rig):
+            rig.redis.hdel(f"{rig.prefix}:_meta", "rules", "keys", "catalog", "counted")
+            rig.redis.unlink("nothing", *lost)
+        rig.check()
+        assert rig.logs().count("Redis has lost keys") == len(lost)

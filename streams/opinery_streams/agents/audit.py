@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any
 
 from opinery_streams.agents.context import Context
-from opinery_streams.agents.journal import outlasted_deletions, write_journal
+from opinery_streams.agents.journal import write_journal
 from opinery_streams.kafka.sources import Source
 from opinery_streams.status import input_logs, lag_by_topic, still_held
 from opinery_streams.store.applying import apply_events, records_of
@@ -68,9 +68,12 @@ async def _audit(context: Context, lease: Lease, source: Source) -> None:
         return
     spans = await cluster.offset_ranges([each.partition for each in logs.values()])
     held: defaultdict[int, array[int]] = defaultdict(partial(array, "q"))
+    context.health.retire("audit")  # a producer's open transaction can hold the reading up for long
     async for message in cluster.read_all(source.topic):
-        held[message.partition].append(message.offset)
-        beat()
+        offsets = held[message.partition]
+        if offsets and message.offset <= offsets[-1]:
+            raise ConnectionError(f"{source.topic} lost its end while it was read")
+        offsets.append(message.offset)
     if (await cluster.topic(source.topic)).id != next(iter(logs.values())).topic_id:
         return
     # What retention took, before the start or while we read, was not deleted by anyone, and still counts.
@@ -101,7 +104,7 @@ async def _audit(context: Context, lease: Lease, source: Source) -> None:
             transaction = lease.transaction()
             expect_model(transaction, context.loaded.label)
             settled = await apply_events(transaction, source.kind, deletions)
-            await write_journal(cluster, logs, source.kind, outlasted_deletions(settled.contested))
+            await write_journal(cluster, logs, source.kind, settled.to_save)
             with suppress(Conflict):  # with an agent. If the lease is lost, this task is cancelled
                 await transaction.commit()
                 removed, deletions = removed + len(settled.changes), []

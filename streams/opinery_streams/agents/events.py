@@ -13,7 +13,7 @@ from opinery.errors import AnalysisFailed
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.examine import Outcome, examine
 from opinery_streams.agents.feed import Bundle
-from opinery_streams.agents.journal import outlasted_deletions, write_journal
+from opinery_streams.agents.journal import write_journal
 from opinery_streams.kafka.compaction import is_compacted
 from opinery_streams.kafka.dead_letters import dead_letter
 from opinery_streams.kafka.sending import send_all
@@ -125,8 +125,10 @@ class EventAgent:
         )
         settled = await apply_events(transaction, source.kind, outcome.contributions, merge)
         await apply_visibility(transaction, outcome.visibility, merge)
-        if deletions := outlasted_deletions(settled.contested):
-            await write_journal(self._context.cluster, await self._context.logs(source.kind), source.kind, deletions)
+        if settled.to_save:
+            await write_journal(
+                self._context.cluster, await self._context.logs(source.kind), source.kind, settled.to_save
+            )
         if not bundle.resumes and any(each.has_new_gap for each in slices) and await self._was_away(source.topic):
             topics_to_audit(transaction).mark(transaction, [source.topic])
         misfiled_orders(transaction).mark(transaction, map(msgspec.msgpack.encode, outcome.misfiled))

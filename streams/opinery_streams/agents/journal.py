@@ -1,11 +1,11 @@
 """Keeps in the model topic what compaction may take from the input topics, so that a rebuild still knows it.
 
-That is a tombstone which beat an event in another partition, since the event outlasts it, and an order to hide or show
+That is a deletion which beat an event in another partition, since the event outlasts it, and an order to hide or show
 whose key a comment can share. An entry holds ids and places, and no text.
 """
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import msgspec
@@ -36,6 +36,7 @@ class _Note(msgspec.Struct, array_like=True):
     offset: int  # Kafka's
     timestamp: int
     hidden: bool | None
+    outdated_below: int
 
 
 class _Entry(msgspec.Struct):
@@ -43,22 +44,15 @@ class _Entry(msgspec.Struct):
     notes: list[_Note]
 
 
-def outlasted_deletions(contested: Mapping[str, Record[Any]]) -> dict[str, Record[Any]]:
-    return {
-        id_: record
-        for id_, record in contested.items()
-        if record.value is None and any(rival.value is not None for rival in record.rivals)
-    }
-
-
 async def write_journal(
-    cluster: Cluster, logs: Logs, about: Kind | Literal["visibility"], records: Mapping[str, Record[Any]]
+    cluster: Cluster, logs: Logs, about: Kind | Literal["visibility"], records: Iterable[tuple[str, Record[Any]]]
 ) -> None:
     """`records` are deletions, or orders. A note stays true, so writing one twice does no harm."""
     notes = [
-        _Note(id_, record.partition, log.topic_id, record.offset - log.base, record.timestamp, record.value)
-        for id_, record in records.items()
+        _Note(id_, record.partition, log.topic_id, record.offset - log.base, record.timestamp, record.value, end)
+        for id_, record in records
         if (log := logs.get(record.partition)) and record.offset >= log.base
+        for end in [dict(record.outdated_below).get(record.partition, log.base) - log.base]
     ]
     entries = (
         _Entry(about, notes[start : start + _NOTES_A_MESSAGE]) for start in range(0, len(notes), _NOTES_A_MESSAGE)
@@ -96,9 +90,10 @@ async def _apply(cluster: Cluster, transaction: Transaction, catalog: Catalog, e
     positions = await read_positions(transaction.unchecked)
     logs = await logs_of(cluster, sources_in(cluster, catalog), kind, positions)
     records: list[tuple[str, Record[Any]]] = [
-        (note.id, Record(note.timestamp, note.partition, log.base + note.offset, note.hidden))
+        (note.id, Record(note.timestamp, note.partition, log.base + note.offset, note.hidden, (), ends))
         for note in entry.notes
         if (log := logs.get(note.partition)) and log.topic_id == note.topic_id
+        for ends in [((note.partition, log.base + note.outdated_below),) if note.outdated_below else ()]
     ]
     if entry.about == "visibility":
         await apply_visibility(transaction, records, Record.recalling)

@@ -4,46 +4,44 @@
 The order is saved in the journal, and a comment that stands before it is sent again.
 """
 
-import logging
-from collections import defaultdict
-from collections.abc import Collection
-from contextlib import suppress
+import time
+from typing import Any
 
 import msgspec
-from aiokafka import ConsumerRecord
 from aiokafka.errors import KafkaError
 
-from opinery.errors import BadEvent
-from opinery.events import Visibility
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.journal import write_journal
-from opinery_streams.kafka.sending import Message, send_all
+from opinery_streams.kafka.copies import send_again
 from opinery_streams.outages import is_refusal
-from opinery_streams.places import Log
-from opinery_streams.store.comments import comment_records, visibility_records
+from opinery_streams.store.comments import comment_records, endangered_comments, visibility_records
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.meta import expect_model
 from opinery_streams.store.queues import MisfiledOrder, misfiled_orders
-
-log = logging.getLogger(__name__)
+from opinery_streams.store.records import Record
 
 _ORDERS_AT_A_TIME = 2000
-_IDLE_SECONDS = 5  # also how often a refused write is tried again
-_COPY_OF = "opinery-copy-of"
+_IDLE_SECONDS = 1
+_RETRY_SECONDS = 300
 
 
 async def mend_misfiled(context: Context, lease: Lease) -> None:
     queue = misfiled_orders(context.store)
+    refused: dict[str, Record[Any]] = {}
+    next_try = 0.0
     while True:
         context.health.beat(queue.name)
         marks = await queue.peek(_ORDERS_AT_A_TIME) if await queue.start_round(lease) else []
         if marks:
             await _save_orders(context, lease, [msgspec.msgpack.decode(mark, type=MisfiledOrder) for mark in marks])
-        try:
-            await _copy_endangered(context, lease)
-        except KafkaError as error:
-            if not is_refusal(error):  # `status` says which right is missing
-                raise
+        endangered = await endangered_comments(context.store)
+        if endangered and (endangered != refused or time.monotonic() > next_try):
+            try:
+                await _copy_endangered(context, lease, endangered)
+            except KafkaError as error:
+                if not is_refusal(error):  # `status` says which right is missing
+                    raise
+                refused, next_try = endangered, time.monotonic() + _RETRY_SECONDS
         if marks:
             transaction = lease.transaction()
             queue.finish(transaction, marks)
@@ -55,7 +53,7 @@ async def mend_misfiled(context: Context, lease: Lease) -> None:
 async def _save_orders(context: Context, lease: Lease, misfiled: list[MisfiledOrder]) -> None:
     store, logs = context.store, await context.logs("comments")
     orders = await visibility_records(store).read(store, {each.photo for each in misfiled})
-    await write_journal(context.cluster, logs, "visibility", orders)
+    await write_journal(context.cluster, logs, "visibility", orders.items())
     comments = await comment_records(store).read(store, {each.key for each in misfiled})
     endangered = [
         each.key
@@ -69,56 +67,10 @@ async def _save_orders(context: Context, lease: Lease, misfiled: list[MisfiledOr
     await transaction.commit()
 
 
-async def _copy_endangered(context: Context, lease: Lease) -> None:
-    store = context.store
-    (members,) = await store.read([("SMEMBERS", store.keys.endangered)])
-    if not members:
-        return
-    async with context.cluster.producer():  # a user who may write nothing is refused before the long read
-        logs = await context.logs("comments")
-    offsets: defaultdict[int, dict[bytes, int]] = defaultdict(dict)
-    for id_, record in (await comment_records(store).read(store, map(bytes.decode, members))).items():
-        if record.value and record.partition in logs:
-            offsets[record.partition][id_.encode()] = record.offset - logs[record.partition].base
-    for lane, by_key in offsets.items():
-        its = logs[lane]
-        # Until nothing is left to do, since an edit may have slipped in just before its comment's copy.
-        while copies := await _needed_copies(context, its, by_key, min(by_key.values())):
-            async with context.cluster.producer() as producer:
-                await send_all(producer, its.source.topic, copies)
-            log.info("sent %d comments again, whose keys orders to hide or show had taken", len(copies))
+async def _copy_endangered(context: Context, lease: Lease, endangered: dict[str, Record[Any]]) -> None:
+    context.health.retire("misfiled")  # reading takes as long as the partitions are
+    await send_again(context.cluster, await context.logs("comments"), endangered)
     transaction = lease.transaction()
     expect_model(transaction, context.loaded.label)
-    transaction.write_many("SREM", store.keys.endangered, members)
+    transaction.write_many("SREM", context.store.keys.endangered, endangered)
     await transaction.commit()
-
-
-async def _needed_copies(context: Context, its: Log, keys: Collection[bytes], start: int) -> list[Message]:
-    """What it takes for each key's last message to be its comment's latest version."""
-    latest: dict[bytes, ConsumerRecord] = {}
-    is_last: dict[bytes, bool] = {}
-    async for record in context.cluster.read_all(its.source.topic, {its.partition: start}):
-        context.health.beat("misfiled")
-        if record.key in keys:
-            with suppress(BadEvent):
-                is_latest = not isinstance(its.source.decode(record, record.offset), Visibility) and (
-                    record.key not in latest or _origin(record) >= _origin(latest[record.key])
-                )
-                is_last[record.key] = is_latest
-                if is_latest:
-                    latest[record.key] = record
-    return [
-        Message(key, record.value, _copy_headers(record), record.partition, record.timestamp)
-        for key, record in latest.items()
-        if not is_last[key]
-    ]
-
-
-def _origin(record: ConsumerRecord) -> int:
-    """The offset at which it was first sent."""
-    written = dict(record.headers).get(_COPY_OF) or b""
-    return int(written) if written.isdigit() else int(record.offset)
-
-
-def _copy_headers(record: ConsumerRecord) -> list[tuple[str, bytes]]:
-    return list((dict(record.headers) | {_COPY_OF: str(_origin(record)).encode()}).items())

@@ -94,12 +94,11 @@ def _delete_author(settings: Settings, author: str) -> int:
     from opinery_streams.kafka.publishing import delete_author
     from opinery_streams.status import require_topics
     from opinery_streams.store.connection import Store
-    from opinery_streams.store.positions import read_positions
 
     async def work(store: Store) -> int:
         async with Cluster(settings) as cluster:
             await require_topics(cluster)
-            return await delete_author(cluster, author, await read_positions(store))
+            return await delete_author(cluster, store, author)
 
     return ask(settings, work)
 

@@ -24,7 +24,6 @@ from opinery_streams.settings import Settings
 from opinery_streams.status import Status, read_status, require_topics, wait_until_settled
 from opinery_streams.store import queries
 from opinery_streams.store.evidence import photo_row
-from opinery_streams.store.positions import read_positions
 from opinery_streams.store.summaries import Summaries
 from opinery_streams.updates import Update
 
@@ -88,7 +87,7 @@ class AsyncClient:
         """Delete an account's comments, and return how many. It reads the whole topic to find them."""
         cluster, store = await self._connections.cluster(), await self._connections.store()
         await require_topics(cluster)
-        return await publishing.delete_author(cluster, str(author), await read_positions(store))
+        return await publishing.delete_author(cluster, store, str(author))
 
     async def hide(self, *photos: str | int) -> None:
         await self.publish("comments", [{"hide_photo": photo} for photo in photos])

@@ -10,11 +10,14 @@ from opinery.errors import BadEvent
 from opinery.events import Comment, Deletion, Event, Kind, Visibility, encode
 from opinery_streams.batching import as_they_come
 from opinery_streams.kafka.cluster import Cluster
+from opinery_streams.kafka.copies import send_again
 from opinery_streams.kafka.orders import ends_header, written_ends
 from opinery_streams.kafka.sending import Message, send_all, send_few
 from opinery_streams.kafka.sources import read_sources
 from opinery_streams.places import Logs, ends_in, logs_of
-from opinery_streams.store.positions import Position
+from opinery_streams.store.comments import endangered_comments
+from opinery_streams.store.connection import Store
+from opinery_streams.store.positions import read_positions
 from opinery_streams.store.records import Record
 
 _FEW = 500  # messages; a partition takes one batch at a time, so many small ones would queue up
@@ -39,10 +42,12 @@ async def publish(cluster: Cluster, producer: AIOKafkaProducer, kind: Kind, even
     return sum([await send(batch) async for batch in as_they_come(pairs, weigh=lambda pair: pair[1].size())])
 
 
-async def delete_author(cluster: Cluster, author: str, positions: dict[str, Position]) -> int:
+async def delete_author(cluster: Cluster, store: Store, author: str) -> int:
     """Delete each comment that now stands in an author's name. Kafka is read, as Redis may be behind."""
     sources = await read_sources(cluster)
-    logs = await logs_of(cluster, sources, "comments", positions)
+    logs = await logs_of(cluster, sources, "comments", await read_positions(store))
+    # Compaction follows when a person is erased, and the workers may have no right to do this.
+    await send_again(cluster, logs, await endangered_comments(store))
     topics = list(dict.fromkeys(log.source.topic for log in logs.values()))
 
     async def events() -> AsyncIterator[tuple[str, Record[bool]]]:

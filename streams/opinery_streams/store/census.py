@@ -46,9 +46,7 @@ async def counted_keys(store: Store, on_progress: Callable[[], None]) -> AsyncIt
     while cursor != 0:
         cursor, found = await store.redis.scan(cursor or 0, match=store.keys.pattern, count=_KEYS_AT_A_TIME)
         names = (key.decode(errors="replace") for key in cast(list[bytes], found))
-        yield [
-            name for name in names if name.startswith(store.keys.stems) and not name.startswith(store.keys.transient)
-        ]
+        yield [name for name in names if store.keys.is_ours(name) and not name.startswith(store.keys.transient)]
         on_progress()
 
 

@@ -31,6 +31,11 @@ def visibility_records(store: Store) -> Records[bool]:
     return Records(store.keys.visibility, bool)
 
 
+async def endangered_comments(store: Store) -> dict[str, Record[CommentContribution]]:
+    (ids,) = await store.read([("SMEMBERS", store.keys.endangered)])
+    return await comment_records(store).read(store, map(bytes.decode, ids))
+
+
 async def apply_comments(
     transaction: Transaction,
     events: Sequence[tuple[str, Record[CommentContribution]]],

@@ -1,7 +1,9 @@
 """Key names. Text from an event only ever ends a key, after a stem that is no other stem's start."""
 
+import re
+
 from opinery.events import Kind
-from opinery.rows import PhotoScore
+from opinery.rows import PHOTO_SCORES, PhotoScore
 
 
 class Keys:
@@ -17,7 +19,9 @@ class Keys:
         self.endangered = self.private("endangered")  # set of comments whose Kafka key a later order has taken
         self.pattern = f"{prefix}:*"
         # A user's own keys under the prefix are neither counted nor cleared.
-        self.stems = tuple(f"{prefix}:{stem}" for stem in ("_", "domains", "photo:", "photos:", "resources:", "links:"))
+        scores = "|".join(PHOTO_SCORES)
+        stems = f"_|domains$|photos:({scores})($|:)|photo:|resources:|links:"
+        self.is_ours = re.compile(f"{re.escape(prefix)}:({stems})").match
         # These come and go by themselves, or outside the script.
         self.transient = tuple(
             map(self.private, ("meta", "workers", "draft:", "ranking:", "updates:", "audit:", "misfiled:"))

@@ -37,6 +37,10 @@ async def stored_model(store: Store) -> str | None:
     return stored["model"].decode() if "model" in stored else None
 
 
+async def is_format_1(store: Store) -> bool:
+    return await store.read_fields(store.keys.meta, ["format"]) == {"format": b"1"}
+
+
 async def stored_rules(store: Store) -> int | None:
     """The version of the rules that writers must have. None until format 1 has been migrated to its end."""
     stored = await store.read_fields(store.keys.meta, ["rules"])

@@ -28,10 +28,16 @@ class Record(msgspec.Struct, Generic[Value], array_like=True, gc=False):
     def after(self, event: "Record[Value]", *, is_unread: bool = False) -> "Record[Value]":
         """The record once `event` is read too. Reading a partition again changes nothing but the values.
 
-        A partition that has lost its end uses offsets again, so a later event can have a lower one. Either
-        `is_unread` gives it away, or a timestamp above all that were seen.
+        A partition that has lost its end uses offsets again, so a later event can have a lower one. It is given away
+        by `is_unread`, by a timestamp above all that were seen, or by being an order that was not seen.
         """
-        return self._merge(
+        record, ends = self, dict(self.outdated_below)
+        if is_unread and event.offset < ends.get(event.partition, 0):  # that end was the lost log's
+            record = msgspec.structs.replace(
+                self, outdated_below=tuple((ends | {event.partition: event.offset}).items())
+            )
+        is_unread = is_unread or any(end > ends.get(partition, 0) for partition, end in event.outdated_below)
+        return record._merge(
             event, lambda old, new: is_unread or new.offset >= old.offset or new.timestamp > old.timestamp
         )
 
@@ -44,6 +50,16 @@ class Record(msgspec.Struct, Generic[Value], array_like=True, gc=False):
             each.partition: Record(each.timestamp, each.partition, each.offset, each.value)
             for each in (self, *self.rivals)
         }
+
+    def worth_saving(self) -> "list[Record[Value]]":
+        """What keeps an event in another partition from counting again, once compaction has taken the deletion."""
+        ends = dict(self.outdated_below)
+        return [
+            Record(last.timestamp, partition, last.offset, None, (), ((partition, end),) if last.offset < end else ())
+            for partition, last in (self.by_partition() if self.rivals else {}).items()
+            if last.value is None
+            for end in [ends.get(partition, 0)]
+        ]
 
     def _merge(
         self, other: "Record[Value]", replaces: "Callable[[Record[Value], Record[Value]], bool]"
@@ -59,9 +75,9 @@ class Record(msgspec.Struct, Generic[Value], array_like=True, gc=False):
             return last.offset >= ends.get(last.partition, 0), last.timestamp, last.partition
 
         winner, *rivals = sorted(lasts.values(), key=precedence, reverse=True)
-        for rival in rivals:
-            if rival.offset < ends.get(rival.partition, 0):
-                rival.value = None  # it can never win again
+        for last in lasts.values():
+            if last.offset < ends.get(last.partition, 0):
+                last.value = None  # it can never count again
         winner.rivals, winner.outdated_below = tuple(rivals), tuple(ends.items())
         return winner
 
@@ -75,7 +91,7 @@ class Change(NamedTuple, Generic[Value]):
 class Settled(NamedTuple, Generic[Value]):
     changes: list[Change[Value]]
     replaced: list[tuple[Value, Value]]  # each time that an event took another's place: the old value and the new
-    contested: dict[str, Record[Value]]  # the records that changed, and have events in several partitions
+    to_save: list[tuple[str, Record[Value]]]  # what has become `worth_saving`, by id
 
 
 Merge: TypeAlias = Callable[[Record[Any], Record[Any]], Record[Any]]
@@ -105,7 +121,7 @@ class Records(Generic[Value]):
         """Record `events`, and say how each id's value changes."""
         stored = await self.read(transaction, dict(events))
         records: dict[str, Record[Value]] = {}
-        settled: Settled[Value] = Settled([], [], {})
+        settled: Settled[Value] = Settled([], [], [])
         for id_, event in events:
             earlier = records.get(id_) or stored.get(id_)
             records[id_] = record = merge(earlier, event) if earlier else event
@@ -117,6 +133,7 @@ class Records(Generic[Value]):
             old = stored[id_].value if id_ in stored else None
             if old != record.value:
                 settled.changes.append(Change(id_, old, record.value))
-            if record.rivals and record != stored.get(id_):
-                settled.contested[id_] = record
+            if record.rivals:
+                saved = stored[id_].worth_saving() if id_ in stored else []
+                settled.to_save.extend((id_, each) for each in record.worth_saving() if each not in saved)
         return settled

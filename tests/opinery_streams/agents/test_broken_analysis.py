@@ -29,7 +29,7 @@ def test_a_broken_analysis_ends_the_worker_with_a_traceback(deployment, tmp_path
     deployment.settle()
     switch.touch()
     if new_events:
-        events = [comment(str(number)) for number in range(new_events)]
+        events = [comment(str(number)) | {"text": f"A great shot {number}"} for number in range(new_events)]
         deployment.publish("comments", events, partitioner="consistent", linger_ms=200)
     else:
         deployment.opinery_in_background("rescore", "--execute")

@@ -3,7 +3,11 @@
 import json
 
 import pytest
+from aiokafka.partitioner import murmur2
 
+from opinery.errors import OpineryError
+from opinery.events import Comment
+from opinery_streams.kafka.compaction import require_safe_keys
 from tests.support import compaction
 from tests.support.compaction import AT_ONCE, NEVER, compact_until, configure, has_no_tombstone
 from tests.support.deployment import wait_for
@@ -40,6 +44,10 @@ def test_a_deletion_holds_though_its_tombstone_expires(deployment):
     worker = deployment.start_worker()
     for id_ in "kept", "deleted-unseen", "deleted-elsewhere":
         send(deployment, comment(id_))
+    ours = (murmur2(b"deleted-twice") & 0x7FFFFFFF) % 3
+    send(deployment, comment("deleted-twice"), partition=(ours + 1) % 3)
+    deployment.opinery("delete", "comments", "deleted-twice")
+    send_tombstone(deployment, "deleted-twice", partition=ours)
     configure(deployment, "comments", AT_ONCE)
     send_tombstone(deployment, "deleted-elsewhere", partition=1)  # as after partitions are added
     deployment.assert_equals_batch()
@@ -47,7 +55,9 @@ def test_a_deletion_holds_though_its_tombstone_expires(deployment):
     worker.stop()
     send_tombstone(deployment, "deleted-unseen")
     compact_until(deployment, "comments", has_no_tombstone)
-    assert {b"kept", b"deleted-elsewhere", b"filler"} == {each.key() for each in deployment.read("comments")}
+    assert {b"kept", b"deleted-elsewhere", b"deleted-twice", b"filler"} == {
+        each.key() for each in deployment.read("comments")
+    }
     deployment.start_worker()
     deployment.assert_equals_batch()
     rebuild(deployment)
@@ -111,3 +121,12 @@ def test_a_worker_stops_when_compaction_would_destroy_events(deployment, compact
         step()
     wait_for(worker.poll)
     assert "different ids, or none, under one key" in deployment.logs()
+
+
+def test_one_row_number_that_equals_its_photo_is_chance_but_many_are_not():
+    def keyed(photos):
+        return [(b'{"pk":%d}' % number, Comment(f"{number}a", str(photo), "")) for number, photo in enumerate(photos)]
+
+    require_safe_keys("shop", keyed([0, 7, 7, 9]))
+    with pytest.raises(OpineryError, match="is keyed by photo"):
+        require_safe_keys("shop", keyed(range(4)))

@@ -31,3 +31,12 @@ def test_an_order_beats_exactly_what_came_before_it_in_any_order_of_reading(sent
         reading.append(rng.choice(unread).pop(0))
     assert reduce(Record.after, reading).value == winner.value
     assert reduce(Record.after, reading * 2) == reduce(Record.after, reading)
+
+
+def test_a_new_order_beats_a_lost_event_with_a_higher_offset_and_a_later_clock():
+    assert Record(99, 0, 125, "lost").after(Record(1, 0, 121, None, (), ((0, 121),))).value is None
+
+
+def test_an_event_at_a_reused_offset_is_not_outdated_by_the_lost_logs_end():
+    deleted = Record(1, 1, 0, None, (), ((0, 130),))
+    assert deleted.after(Record(2, 0, 121, "again"), is_unread=True).value == "again"
