@@ -70,7 +70,7 @@ def test_a_deployment_reads_an_existing_topic_and_never_writes_to_it(deployment,
     wait_for(lambda: "limited retention" in deployment.logs())
     assert counts() == {"p": 1, "q": 2}
     assert deployment.rows("status")[0]["fields"] == [
-        {"topic": topic, "events": 4, "id": 1.0, "author": 0.75, "product": None, "time": 0.0}
+        {"topic": topic, "events": 4, "id": 1.0, "author": 0.75, "product": None, "time": 0.0, "moved": 0}
     ]
 
     # Later workers, and commands, get the mapping from Kafka.

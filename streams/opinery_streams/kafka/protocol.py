@@ -14,11 +14,6 @@ from aiokafka.protocol.types import (
     TaggedFields,
 )
 
-
-def never_auto_create(topics: Iterable[str]) -> None:
-    """Nothing is left to do: no client of `clients.py` creates a topic by looking it up."""
-
-
 _STRING = CompactString("utf-8")
 _UUID = ("id_high", Int64), ("id_low", Int64)
 _TAGS = ("tags", TaggedFields)

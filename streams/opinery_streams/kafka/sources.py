@@ -11,7 +11,6 @@ from opinery.events import KINDS, Event, Kind, decode
 from opinery_streams.kafka.catalog import SOURCE_KEY, Catalog, read_catalog
 from opinery_streams.kafka.cluster import TOPICS, Cluster
 from opinery_streams.kafka.compaction import is_compacted, require_safe_topic
-from opinery_streams.kafka.protocol import never_auto_create
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.mapping import Mapping
 
@@ -43,7 +42,6 @@ async def read_sources(cluster: Cluster) -> list[Source]:
 
 def sources_in(cluster: Cluster, catalog: Catalog) -> list[Source]:
     mapped = [Source(each.topic, each.kind, each, number) for number, each in enumerate(catalog.mappings, 1)]
-    never_auto_create(source.topic for source in mapped)
     return [*(Source(cluster.settings.topic(kind), kind) for kind in KINDS), *mapped]
 
 
