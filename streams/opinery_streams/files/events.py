@@ -12,6 +12,7 @@ from opinery_streams.files.fields import field_rows, keys_of, with_order_settled
 from opinery_streams.files.formats import open_table
 from opinery_streams.files.layout import Layout
 from opinery_streams.files.names import EVENTS
+from opinery_streams.files.repeats import with_clashes_apart
 from opinery_streams.files.table import Objects, Record, in_words
 
 
@@ -34,7 +35,10 @@ def read_events(
                 except BadEvent as error:
                     reject(in_words(number), error)
             return
-        for place, row in with_order_settled(field_rows(table, columns, note), dates, note):
+        rows = field_rows(table, columns, note, is_pipe=not path.is_file())
+        if "id" not in columns.named:
+            rows = with_clashes_apart(rows, note)
+        for place, row in with_order_settled(rows, dates, note):
             try:
                 if isinstance(row, BadEvent):
                     raise row
@@ -49,7 +53,7 @@ def _are_messages(sample: list[Record], columns: Columns) -> bool:
     """Whether JSON Lines are in Opinery's own form, to be read exactly as a topic's messages are."""
     keys = keys_of(sample).keys()
     if "text" not in keys:  # only deletions so far, or bad rows
-        return keys <= columns.schema.names.keys()
+        return keys <= columns.schema.fields.keys()
     times = [time for row in sample if isinstance(time := row.get("time"), str) and time]
     has_own_names = keys >= set(columns.schema.required) and "title" not in columns.fields_in(keys)
     return has_own_names and (not times or any(map(is_standard, times)))

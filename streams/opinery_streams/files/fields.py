@@ -2,12 +2,12 @@
 
 import pickle
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from opinery.errors import BadEvent, OpineryError
-from opinery_streams.files import cells
-from opinery_streams.files.columns import Columns, describe
+from opinery_streams.files.columns import Columns, describe, own_keys
 from opinery_streams.files.dates import Dates
 from opinery_streams.files.table import Objects, Place, Record, Rows, Table, in_words
 
@@ -17,30 +17,31 @@ FieldRows: TypeAlias = Iterator[tuple[Place, Fields | BadEvent]]
 _ORDERS = ("deleted", "hide_photo", "show_photo")
 _MOST_KEYS = 1000
 _TOTALS = frozenset(["total", "totals", "grand total", "sum"])
-_READERS: dict[str, Callable[[object], object]] = {
-    "text": cells.text,
-    "title": cells.text,
-    "product": cells.product,
-    "author": cells.person,
-    "owner": cells.person,
-    "region": cells.region,
-    "time": cells.value,
-    "rating": cells.value,
-    "deleted": cells.flag,
-}
+_SAMPLED_ROWS = 1000
 
 
-def field_rows(table: Table | Objects, columns: Columns, note: Callable[[str], None]) -> FieldRows:
+def field_rows(table: Table | Objects, columns: Columns, note: Callable[[str], None], is_pipe: bool) -> FieldRows:
     if isinstance(table, Objects):
-        yield from _of_objects(table.sample, table.rows, columns, note)
+        yield from _of_objects(table.sample[:_SAMPLED_ROWS], table.rows, columns, note, keys_of(table.sample))
     elif not table.names:
         note("it is empty")
     else:
-        chosen = columns.choose(table.names, {})
-        given = columns.given(chosen)
-        note(describe(chosen, table.names))
-        for place, row in table.rows:
-            yield place, row if isinstance(row, BadEvent) else _fields(row, chosen, given)
+        first = []
+        for place, row in islice(table.rows, _SAMPLED_ROWS):
+            first.append((place, row))
+            if is_pipe and isinstance(place, int) and place + _line_breaks(row) >= columns.arrived_lines:
+                break
+        sample = [row for _, row in first if not isinstance(row, BadEvent)]
+        chosen = columns.choose(table.names, {}, sample)
+        fields = _reader(columns, chosen, columns.given(chosen))
+        for words in describe(chosen, table.names), *columns.suggestions(table.names, chosen, sample):
+            note(words)
+        for place, row in chain(first, table.rows):
+            yield place, row if isinstance(row, BadEvent) else fields(row)
+
+
+def _line_breaks(row: Record | BadEvent) -> int:
+    return 0 if isinstance(row, BadEvent) else sum(str(cell).count("\n") for cell in row.values())
 
 
 def _is_order(row: Record) -> bool:
@@ -52,44 +53,48 @@ def keys_of(sample: list[Record]) -> dict[str, None]:
     return dict.fromkeys(key for row in sample for key in row)
 
 
-def _choose_keys(keys: Collection[str], columns: Columns, settled: Mapping[str, str]) -> dict[str, str]:
-    """In JSON, a key with a field's own name is that field, as it is in a message."""
-    own = {field: field for field in columns.schema.names if field in keys and field != "title"}
-    return columns.choose(keys, own | dict(settled))
-
-
-def _of_objects(sample: list[Record], rows: Rows, columns: Columns, note: Callable[[str], None]) -> FieldRows:
-    keys = keys_of(sample)
+def _of_objects(
+    sample: list[Record], rows: Rows, columns: Columns, note: Callable[[str], None], keys: dict[str, None]
+) -> FieldRows:
     chosen: dict[str, str] = {}
-    given: dict[str, str] = {}
     for place, row in rows:
         if isinstance(row, BadEvent):
             yield place, row
         elif not chosen and _is_order(row) and all(map(_is_order, sample)):  # a pipe that has shown no event yet
-            yield place, _fields(row, columns.likeliest(row), {})
+            yield place, _reader(columns, columns.likeliest(row), {})(row)
         else:
             if not chosen or (len(keys) < _MOST_KEYS and not row.keys() <= keys.keys()):
                 keys |= dict.fromkeys(row)
-                before, chosen = chosen, _choose_keys(keys, columns, chosen)
-                given = columns.given(chosen)
+                seen = [*sample, row]
+                before, chosen = chosen, columns.choose(keys, own_keys(keys, columns.schema, seen) | chosen, seen)
+                fields = _reader(columns, chosen, columns.given(chosen))
                 if chosen != before:
                     note((f"from {in_words(place)}, " if before else "") + describe(chosen, keys))
-            yield place, _fields(row, chosen, given)
+                for words in () if before else columns.suggestions(keys, chosen, seen):
+                    note(words)
+            yield place, fields(row)
 
 
-def _fields(row: Record, chosen: Mapping[str, str], constants: Mapping[str, str]) -> Fields | BadEvent:
-    fields: Fields = dict(constants)
-    for field, name in chosen.items():
-        if name in row:
-            try:
-                fields[field] = _READERS.get(field, cells.name)(row[name])
-            except BadEvent as error:
-                return BadEvent(f'"{name}" {error}')
-    if title := fields.pop("title", "").strip():
-        fields["text"] = f"{title}\n{fields['text']}" if fields.get("text") else title
-    if fields.get("text") == "" and str(next(iter(row.values()))).strip(" :").lower() in _TOTALS:
-        return BadEvent("it is a row of totals: delete it")
-    return fields
+def _reader(columns: Columns, chosen: Mapping[str, str], constants: Fields) -> Callable[[Record], Fields | BadEvent]:
+    readers = [(field, name, columns.schema.fields[field].read) for field, name in chosen.items()]
+    if "deleted" in chosen:  # so that every row shows that it is from a log
+        constants = {**constants, "deleted": False}
+
+    def read(row: Record) -> Fields | BadEvent:
+        fields: Fields = dict(constants)
+        for field, name, read_cell in readers:
+            if name in row:
+                try:
+                    fields[field] = read_cell(row[name])
+                except BadEvent as error:
+                    return BadEvent(f'"{name}" {error}')
+        if title := fields.pop("title", "").strip():
+            fields["text"] = f"{title}\n{fields['text']}" if fields.get("text") else title
+        if fields.get("text") == "" and str(next(iter(row.values()))).strip(" :").lower() in _TOTALS:
+            return BadEvent("it is a row of totals: delete it")
+        return fields
+
+    return read
 
 
 def with_order_settled(rows: FieldRows, dates: Dates, note: Callable[[str], None]) -> FieldRows:

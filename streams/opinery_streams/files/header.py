@@ -10,7 +10,7 @@ MOST_ROWS_ABOVE = 50
 
 def find_header(rows: Iterable[Sequence[str]], arrived: int, columns: Columns) -> int | None:
     """Its index, or the widest row's if none has a known name. Past `arrived` rows, any header ends the search."""
-    required = columns.schema.required
+    required, columns.arrived_lines = columns.schema.required, arrived
     header = widest = None
     best, most_cells = (0, 0), 0
     for index, cells in zip(range(MOST_ROWS_ABOVE), rows, strict=False):

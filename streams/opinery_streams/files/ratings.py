@@ -24,7 +24,7 @@ def read_ratings(path: Path, note: Callable[[str], None]) -> dict[str, float]:
     ratings = defaultdict(list)
     columns = Columns(RATINGS, Layout())
     with open_table(path, columns, Layout(), note, lambda _: None) as table:
-        for place, row in field_rows(table, columns, note):
+        for place, row in field_rows(table, columns, note, is_pipe=False):
             try:
                 if isinstance(row, BadEvent):
                     raise row

@@ -4,6 +4,7 @@ import pytest
 
 from opinery.errors import OpineryError
 from opinery.events import Comment, Deletion
+from opinery_streams.files.repeats import Repeats
 from tests.support.command import opinery
 from tests.support.tables import as_json_lines
 
@@ -50,7 +51,8 @@ def test_an_app_stores_export(read):
 def test_a_beauty_shops_export(read):
     content = "Review_ID,Rating,Location,Rating_Submit_Dt,Username,Review\nR1,1,USA,2022-05-26T12:58:00.430Z,Al,Dry\n"
     assert read(content, **TV).notes == [
-        "took Review as text; left Review_ID, Rating, Location, Rating_Submit_Dt, Username"
+        "took Review as text; left Review_ID, Rating, Location, Rating_Submit_Dt, Username",
+        "no column is known as the time: if it is Rating_Submit_Dt, add --column time=Rating_Submit_Dt",
     ]
     (review,) = read(content, columns={"id": "Review_ID", "time": "Rating_Submit_Dt"}, **TV).events
     assert (review.id, review.time.year) == ("R1", 2022)
@@ -63,7 +65,7 @@ def test_a_beauty_shops_export(read):
         ("photo,text,text\n", {}, "--column text=text or --column 'text=text #2'"),
         ("photo,text,date,time\n", {}, "--column time=date or --column time=time"),
         ("photo,text,id,ID\n", {}, "--column id=id or --column id=ID"),
-        ("photo,words,type\np,hi,comment\n", {"time": ""}, "add --column text=NAME. The columns are photo, words"),
+        ("photo,words,type\np,hi,comment\n", {"time": ""}, "(perhaps --column text=words). The columns are"),
         ("p1,Nice shot\n", {}, "The columns are p1, Nice shot"),
         ("photo,text\n", {"author": "who"}, "--column author=who names no column. The columns are photo, text"),
         ('{"photo": "p", "text": "a"}\n', {"author": "who"}, "names no column"),
@@ -117,3 +119,80 @@ def test_a_messages_other_keys_are_left_as_on_a_topic(read):
     found = read(as_json_lines([{"photo": "p", "text": "Nice", "reviewer": "Al", "likes": 3}]))
     assert found.each("author") == [None]
     assert found.notes[0].endswith("add --column author=reviewer")
+
+
+DAY = "2023-05-17T00:00:00Z"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"date,variation,verified_reviews,feedback\n{DAY},K9,Loud fan,1\n",
+        f"body,review_date,product_id,product_handle\nLoud fan,{DAY},,K9\n",
+        f"review,comments,dateCreated,productId\nLoud fan,3,{DAY},K9\n",
+        f"text,date,time,business_id\nLoud fan,{DAY},tea,K9\n",
+        f"text,created_at,published_at,sku\nLoud fan,{DAY},{DAY},K9\n",
+        f"Package Name,Review Submit Date and Time,Review Text,Developer Reply Text\nK9,{DAY},Loud fan,Sorry\n",
+        as_json_lines([{"text": "Loud fan", "dates": {"publishedDate": DAY}, "businessUnit": {"id": "K9"}}]),
+        as_json_lines([{"content": {"label": "Loud fan"}, "updated": {"label": DAY}, "app_id": "K9"}]),
+    ],
+)
+def test_shapes_of_reviews(read, content):
+    assert read(content, **TV).events == read(f"text,product,time\nLoud fan,K9,{DAY}\n", **TV).events
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"comment_post_ID,comment_author,comment_date,comment_content,user_id\np,al,{DAY},Nice,0\n",
+        f"postUrl,owner,ownerUsername,timestamp,text\np,\"{{'id': '5'}}\",al,{DAY},Nice\n",
+        as_json_lines([{"postId": "p", "owner": {"id": 5}, "ownerUsername": "al", "timestamp": DAY, "text": "Nice"}]),
+        as_json_lines([{"data": {"link_id": "p", "author": "al", "created_utc": DAY, "body": "Nice"}}]),
+        as_json_lines(
+            [{"snippet": {"videoId": "p", "authorChannelId": "al", "publishedAt": DAY, "textOriginal": "Nice"}}]
+        ),
+    ],
+)
+def test_shapes_of_comments(read, content):
+    assert read(content).events == read(f"photo,author,time,text\np,al,{DAY},Nice\n").events
+
+
+def test_a_flag_is_no_text(read):
+    with pytest.raises(OpineryError, match="perhaps --column text=said"):
+        read("feedback,said\n1,A loud fan\n0,Dim\n", **TV)
+
+
+def test_an_owner_who_changes_on_one_photo_is_the_author(read):
+    found = read("photo,owner_id,text\np,al,Nice\np,bo,Dull\n")
+    assert (found.each("author"), found.each("owner")) == (["al", "bo"], [None, None])
+    assert read("photo,owner_id,text\np,al,Nice\np,al,Dull\n").each("owner") == ["al", "al"]
+
+
+def test_a_products_title_is_nobodys_opinion(read):
+    rows = "".join(f"{sku},Quiet {sku},Loud {n}\n" for sku in "AB" for n in range(3))
+    assert read("sku,title,text\n" + rows, **TV).each("text")[0] == "Loud 0"
+
+
+def test_an_id_that_repeats_is_no_id(read):
+    content = "id,text\nK9,Loud\nK9,Dim\n"
+    assert read(content, **TV).events == read("text\nLoud\nDim\n", **TV).events
+    assert read(content, columns={"id": "id"}, **TV).each("id") == ["K9", "K9"]
+
+
+def test_ids_that_restart_late_merge_no_rows(read):
+    found = read("id,photo,text\n" + "".join(f"{n},{photo},Nice\n" for photo in "pq" for n in range(1100)))
+    assert len(set(found.each("id"))) == 2200
+    assert found.notes[-1].startswith("line 1102 has the id of a different row")
+
+
+def test_edits_keep_their_id(read):
+    assert read("id,photo,author,text\n1,p,al,Nice\n1,p,al,Dull\n").each("id") == ["1", "1"]
+    log = [{"id": 1, "body": "Loud"}, {"id": 1, "body": "Dim"}, {"id": 1, "deleted": True}]
+    assert read(as_json_lines(log), **TV).each("id") == ["1"] * 3
+
+
+def test_a_merge_of_different_texts_is_told_apart():
+    repeats = Repeats()
+    list(repeats.watch(Comment("1", "p", text) for text in ["Nice", "Nice", "Dull"]))
+    assert "Merged 2 repeated rows" in repeats.summary()
+    assert "1 replaced another text or photo" in repeats.summary()
