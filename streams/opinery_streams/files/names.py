@@ -65,7 +65,7 @@ _TIME = Field(
         " submitted submittedat submitdate submissiondate submissiontime datesubmitted"
         " reviewdate reviewtime reviewedat reviewsdate commentdate commenttime commentedat",
         "timestampcreated unixtimestampcreated createdatutc publishedatdate dategmt dateutc timecreated",
-        "submitdateandtime submitmillissinceepoch dateofreview timeparsed sorttimestamp",
+        "submitdateandtime dateofreview timeparsed sorttimestamp",
         "updatedlabel",  # the only time in the App Store's feed
     ),
     cells.value,
