@@ -13,8 +13,11 @@ if TYPE_CHECKING:
         read_comments,
         read_review,
         read_reviews,
+        show_photo,
+        show_resource,
     )
     from opinery.errors import BadEvent, NotFound, OpineryError, ServiceError
+    from opinery.frames import to_columns
     from opinery.photos.rules import CommentScores, Evidence
     from opinery.resources.report import ProductReport
     from opinery.resources.rules import Usage
@@ -40,12 +43,17 @@ __all__ = [
     "read_comments",
     "read_review",
     "read_reviews",
+    "show_photo",
+    "show_resource",
+    "to_columns",
 ]
 __getattr__ = lazy_exports(
     __name__,
     {
-        "api": "rank_photos rank_products rank_resources read_comment read_comments read_review read_reviews",
+        "api": "rank_photos rank_products rank_resources read_comment read_comments read_review read_reviews"
+        " show_photo show_resource",
         "errors": "BadEvent NotFound OpineryError ServiceError",
+        "frames": "to_columns",
         "photos.rules": "CommentScores Evidence",
         "resources.report": "ProductReport",
         "resources.rules": "Usage",

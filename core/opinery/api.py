@@ -7,10 +7,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias, TypeVar, cast
 
-from opinery import batch
+from opinery import batch, showing
 from opinery.analyzer import Analyzer, in_batches
-from opinery.errors import require_one_of
-from opinery.events import Event, Kind, Row, checked_text, fold, from_fields
+from opinery.errors import OpineryError, require_one_of
+from opinery.events import Event, Kind, fold
+from opinery.evidence import PhotoEvidence, ResourceEvidence
+from opinery.frames import Rows, event_of, records, texts_in
 from opinery.model.folder import METHODS, Model
 from opinery.photos import totals
 from opinery.photos.rules import CommentScores
@@ -46,7 +48,7 @@ def read_comments(texts: Iterable[str], *, model: ModelName = "default") -> Iter
     return _read(texts, lambda some: _analyzer(model).comment_scores(some))
 
 
-def rank_resources(reviews: Iterable[Row], *, model: ModelName = "default") -> list[ResourceRow]:
+def rank_resources(reviews: Rows, *, model: ModelName = "default") -> list[ResourceRow]:
     """What each kind of product uses up: by domain, and best first."""
     analyzer = _analyzer(model)
     domains = batch.domain_totals(analyzer, _events("reviews", reviews))
@@ -54,7 +56,7 @@ def rank_resources(reviews: Iterable[Row], *, model: ModelName = "default") -> l
 
 
 def rank_products(
-    reviews: Iterable[Row],
+    reviews: Rows,
     *resources: str,
     worst: bool = False,
     since: str | None = None,
@@ -69,7 +71,7 @@ def rank_products(
 
 
 def rank_photos(
-    comments: Iterable[Row],
+    comments: Rows,
     *,
     by: PhotoScore = "quality",
     region: str = "",
@@ -82,15 +84,41 @@ def rank_photos(
     return totals.rank_photos(rows, by, worst=worst)
 
 
+def show_resource(
+    reviews: Rows,
+    domain: str,
+    resource: str,
+    n: int = 5,
+    *,
+    product: str | int | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    model: ModelName = "default",
+) -> ResourceEvidence:
+    """Praise and complaints by product, and the latest `n` sentences of each kind. Raises `NotFound`."""
+    question = showing.resource_question(resource, Months.written(since, until))
+    events, name = _events("reviews", reviews), None if product is None else str(product)
+    return showing.resource_evidence(_analyzer(model), events, fold(domain), question, _count(n), name)
+
+
+def show_photo(comments: Rows, photo: str | int, n: int = 200, *, model: ModelName = "default") -> PhotoEvidence:
+    """Its rank, its PO by feature, and the latest `n` of the comments that count. Raises `NotFound`."""
+    return showing.photo_evidence(_analyzer(model), _events("comments", comments), str(photo), _count(n))
+
+
+def _count(n: int) -> int:
+    if n < 1:
+        raise OpineryError("n must be 1 or more")
+    return n
+
+
 def _read(texts: Iterable[str], read: Callable[[Sequence[str]], Sequence[Result]]) -> Iterator[Result]:
-    if isinstance(texts, str):
-        raise TypeError("give an iterable of texts, or call the function for one text")
-    return (result for some in in_batches(map(checked_text, texts)) for result in read(some))
+    return (result for some in in_batches(texts_in(texts)) for result in read(some))
 
 
-def _events(kind: Kind, rows: Iterable[Row]) -> Iterator[Event]:
+def _events(kind: Kind, rows: Rows) -> Iterator[Event]:
     ids = RowIds()
-    return (ids.fill(from_fields(kind, row)) for row in rows)
+    return (ids.fill(event_of(kind, row)) for row in records(rows))
 
 
 def _analyzer(name: ModelName) -> Analyzer:

@@ -17,7 +17,7 @@ from opinery.resources.report import DomainFacts, ProductQuestion, ProductReport
 from opinery.resources.rules import Usage
 from opinery.resources.synonyms import read_synonyms
 from opinery.resources.totals import DomainTotals, rank_terms, resource_rows
-from opinery.rows import PhotoRow, ResourceRow
+from opinery.rows import PhotoRow, PhotoScore, ResourceRow
 
 Result = TypeVar("Result")
 Reject: TypeAlias = Callable[[str, BadEvent], None]  # is told the id of each event that can't be analysed
@@ -43,17 +43,17 @@ class Standing(NamedTuple, Generic[Result]):
     hidden: set[str]
 
 
-def _raise(id_: str, error: BadEvent) -> None:
+def raise_bad_event(id_: str, error: BadEvent) -> None:
     raise BadEvent(f"event {id_!r}: {error}")
 
 
 def current(events: Iterable[Event]) -> Standing[Any]:
     """The standing events themselves."""
-    return _standing((batch, [e for e in batch if isinstance(e, Review | Comment)]) for batch in in_batches(events))
+    return standing((batch, [e for e in batch if isinstance(e, Review | Comment)]) for batch in in_batches(events))
 
 
-def _standing(
-    batches: Iterable[tuple[list[Event], Sequence[Result | BadEvent]]], reject: Reject = _raise
+def standing(
+    batches: Iterable[tuple[list[Event], Sequence[Result | BadEvent]]], reject: Reject = raise_bad_event
 ) -> Standing[Result]:
     results: dict[str, Result] = {}
     hidden: set[str] = set()
@@ -90,9 +90,11 @@ def only_months(events: Iterable[Event], months: Months, timed: dict[str, bool])
         yield event
 
 
-def domain_totals(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> dict[str, DomainTotals]:
+def domain_totals(
+    analyzer: Analyzer, events: Iterable[Event], reject: Reject = raise_bad_event
+) -> dict[str, DomainTotals]:
     domains: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
-    for review in _standing(analysed(analyzer, Analyzer.reviews, events), reject).results.values():
+    for review in standing(analysed(analyzer, Analyzer.reviews, events), reject).results.values():
         domains[review.domain].include(review)
     return dict(sorted(domains.items()))
 
@@ -108,9 +110,13 @@ def product_report(analyzer: Analyzer, domains: Mapping[str, DomainTotals], ques
 
 
 def photo_rows(
-    analyzer: Analyzer, events: Iterable[Event], region: str = EVERYWHERE, reject: Reject = _raise
+    analyzer: Analyzer, events: Iterable[Event], region: str = EVERYWHERE, reject: Reject = raise_bad_event
 ) -> list[PhotoRow]:
-    comments, hidden = _standing(analysed(analyzer, Analyzer.comments, events), reject)
+    return rows_of_photos(analyzer, standing(analysed(analyzer, Analyzer.comments, events), reject), region)
+
+
+def rows_of_photos(analyzer: Analyzer, left: Standing[CommentContribution], region: str = EVERYWHERE) -> list[PhotoRow]:
+    comments, hidden = left
     repeated = repeats(comments.items())
     totals = PhotoTotals()
     for id_, comment in comments.items():
@@ -122,18 +128,33 @@ def photo_rows(
     ]
 
 
-def each_review(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> list[ReviewResult]:
-    return list(_standing(analysed(analyzer, _review_results, events), reject).results.values())
+def each_review(analyzer: Analyzer, events: Iterable[Event], reject: Reject = raise_bad_event) -> list[ReviewResult]:
+    return list(standing(analysed(analyzer, _review_results, events), reject).results.values())
 
 
-def each_comment(analyzer: Analyzer, events: Iterable[Event], reject: Reject = _raise) -> list[CommentResult]:
-    comments, hidden = _standing(analysed(analyzer, _comment_results, events), reject)
-    repeated = repeats((id_, contribution) for id_, (_, contribution) in comments.items())
+def each_comment(
+    analyzer: Analyzer,
+    events: Iterable[Event],
+    reject: Reject = raise_bad_event,
+    *,
+    region: str = EVERYWHERE,
+    by: PhotoScore | None = None,
+    worst: bool = False,
+) -> list[CommentResult]:
+    """In the events' order, or with `by` in the order of that score, and those that don't count last."""
+    comments, hidden = standing(analysed(analyzer, _comment_results, events), reject)
+    repeated = repeats((id_, contribution) for id_, (_, contribution, _) in comments.items())
     results = []
-    for id_, (result, contribution) in comments.items():
+    for id_, (result, contribution, _) in comments.items():
         reason = "repeat by the author" if id_ in repeated else result.skipped
         reason = "hidden photo" if contribution.photo in hidden else reason
-        results.append(CommentResult(id_, 0.0, 0.0, reason, []) if reason else result)
+        if region in (EVERYWHERE, contribution.region):
+            results.append(CommentResult(id_, 0.0, 0.0, reason, []) if reason else result)
+    if by:
+        scores = {
+            id_: quality if by == "quality" else getattr(result, by) for id_, (result, _, quality) in comments.items()
+        }
+        results.sort(key=lambda result: (bool(result.skipped), scores[result.id] * (1 if worst else -1)))
     return results
 
 
@@ -144,10 +165,11 @@ def _review_results(analyzer: Analyzer, reviews: Sequence[Review]) -> list[Revie
 
 def _comment_results(
     analyzer: Analyzer, comments: Sequence[Comment]
-) -> list[tuple[CommentResult, CommentContribution]]:
-    pairs = []
+) -> list[tuple[CommentResult, CommentContribution, float]]:
+    """With each one's quality."""
+    found = []
     for comment, scores in zip(comments, analyzer.comment_scores([each.text for each in comments]), strict=True):
         reason = "by the owner" if is_by_owner(comment) else scores.skipped
         result = CommentResult(comment.id, scores.po, scores.gs, reason, scores.evidence)
-        pairs.append((result, CommentContribution.of(comment, None if reason else ())))
-    return pairs
+        found.append((result, CommentContribution.of(comment, None if reason else ()), scores.quality))
+    return found

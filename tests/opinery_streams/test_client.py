@@ -5,6 +5,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+import pandas as pd
 import pytest
 
 import opinery
@@ -29,7 +30,7 @@ def test_the_two_clients_have_the_same_methods():
 
 def test_queries_and_evidence_agree_with_the_analysis(client):
     assert client.publish("comments", iter(sample("comments"))) == len(sample("comments"))
-    client.publish("reviews", sample("reviews"))
+    client.publish("reviews", pd.DataFrame(sample("reviews")))
     assert client.wait(60)
     photos = opinery.rank_photos(sample("comments"))
     assert client.top_photos(None) == photos
@@ -47,6 +48,10 @@ def test_queries_and_evidence_agree_with_the_analysis(client):
     assert all("ink" in remark.sentence[remark.start : remark.end].lower() for remark in shown.complaints)
     worst = shown.products[0]
     assert len(client.show_resource("printer", "ink", 100, product=worst.product).complaints) == worst.complaints
+    together = client.show_resource("printer", "ink,paper,gravel", 4)
+    assert together.term == "ink, paper"
+    assert together == opinery.show_resource(sample("reviews"), "printer", "ink,paper,gravel", 4)
+    assert client.show_photo(photos[0].photo) == opinery.show_photo(sample("comments"), photos[0].photo)
 
 
 def test_a_deleted_edited_or_hidden_event_never_shows(client, deployment):

@@ -1,6 +1,7 @@
 """`analyze`: a file's results, with no services."""
 
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -10,11 +11,13 @@ from opinery.rows import PhotoRow, PhotoScore, ResourceRow
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
 from opinery_streams.cli.options import ModelChoice, View, When
-from opinery_streams.cli.output import print_rows, say
+from opinery_streams.cli.output import print_json_lines, print_rows, say
 from opinery_streams.cli.products import print_report, product_question
 from opinery_streams.files import Layout
 
-_each = click.option("--each", is_flag=True, help="One row for each event, with what was found in it.")
+_each = click.option(
+    "--each", is_flag=True, help="A row for each finding, with its sentence; in jsonl, for each event."
+)
 
 
 @click.group()
@@ -46,14 +49,14 @@ def reviews(
         raise click.UsageError("--each ranks nothing, so it takes no --resource, --per or --worst")
     if when.per and not resources:
         raise click.UsageError("--per shows each product's trend: name a resource with --resource")
-    from opinery import batch
+    from opinery import batch, findings
     from opinery.resources.report import without_time
     from opinery.resources.totals import from_the_bottom
 
     limit = view.limit(all_unless_table=True)
     timed: dict[str, bool] = {}
     layout = replace(layout, fallbacks={"domain": domain} if domain else {})
-    with Inputs(layout, "reviews") as inputs:
+    with Inputs(layout, "reviews", remember=each and view.format_ != "jsonl") as inputs:
         analyzer, events = load_analyzer(choice), inputs.events("reviews", files)
         if domain:
             events = batch.only_domain(events, domain)
@@ -61,7 +64,14 @@ def reviews(
             events = batch.only_months(events, when.months, timed)
         if each:
             results = batch.each_review(analyzer, events, inputs.reject_event)
-            print_rows(batch.ReviewResult, results[: view.count], view.format_)
+            if domain and not results and not timed:
+                raise OpineryError(f"no review has the domain {domain!r}")
+            if view.format_ == "jsonl":
+                print_json_lines(results[: view.count])
+            else:
+                pairs = ((inputs.originals[result.id], result) for result in results)
+                found = findings.review_findings(analyzer, pairs, inputs.origins)
+                print_rows(findings.ReviewFinding, islice(found, view.count), view.format_)
         else:
             domains = batch.domain_totals(analyzer, events, inputs.reject_event)
             if domain and not domains and not timed:
@@ -104,15 +114,23 @@ def comments(
     """What people think of each photograph (PO), and how they feel about its subject (GS)."""
     if each and min_comments:
         raise click.UsageError("--each ranks nothing, so it takes no --min-comments")
-    from opinery import batch
+    from opinery import batch, findings
     from opinery.photos.totals import rank_photos
 
     limit = view.limit(all_unless_table=True)
-    with Inputs(layout, "comments") as inputs:
+    with Inputs(layout, "comments", remember=each and view.format_ != "jsonl") as inputs:
         analyzer, events = load_analyzer(choice), inputs.events("comments", files)
         if each:
-            results = batch.each_comment(analyzer, events, inputs.reject_event)
-            print_rows(batch.CommentResult, results[: view.count], view.format_)
+            order = by if view.worst or options.typed("by") else None
+            results = batch.each_comment(
+                analyzer, events, inputs.reject_event, region=region, by=order, worst=view.worst
+            )
+            if view.format_ == "jsonl":
+                print_json_lines(results[: view.count])
+            else:
+                pairs = ((inputs.originals[result.id], result) for result in results)
+                found = findings.comment_findings(analyzer, pairs, inputs.origins)
+                print_rows(findings.CommentFinding, islice(found, view.count), view.format_)
         else:
             rows = batch.photo_rows(analyzer, events, region, inputs.reject_event)
             rows = [row for row in rows if row.comments >= min_comments]

@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from opinery.errors import BadEvent, OpineryError
-from opinery.events import Event, Kind
+from opinery.events import Comment, Event, Kind, Review
 from opinery.model.folder import METHODS, Method, Model
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import progress, say
@@ -15,15 +15,19 @@ from opinery_streams.files.repeats import Repeats
 
 if TYPE_CHECKING:
     from opinery.analyzer import Analyzer
+    from opinery.findings import Origin
 
 
 class Inputs:
     """Good rows are used. If there were bad ones, leaving the `with` block fails the command."""
 
-    def __init__(self, layout: Layout, *kinds: Kind) -> None:
+    def __init__(self, layout: Layout, *kinds: Kind, remember: bool = False) -> None:
         layout.check(*kinds)
         self._layout = layout
         self._bad_rows = 0
+        self._remember = remember
+        self.originals: dict[str, Any] = {}  # with `remember`, the last review or comment with each id
+        self.origins: dict[str, Origin] = {}  # and where it stands
 
     def __enter__(self) -> Self:
         return self
@@ -45,14 +49,17 @@ class Inputs:
     def _read(self, kind: Kind, path: Path) -> Iterator[Event]:
         size = None if path == STANDARD_INPUT else path.stat().st_size
         with progress(path.name, size, "B") as bar:
-            yield from read_events(
+            for event in read_events(
                 path,
                 kind,
                 self._layout,
                 reject=lambda place, error: self._reject(f"{path}, {place}", error),
                 note=lambda note: say(f"{path}: {note}"),
                 on_bytes=lambda done: bar.update(done - bar.n),
-            )
+            ):
+                if self._remember and isinstance(event, Review | Comment):
+                    self.originals[event.id], self.origins[event.id] = event, (str(path), None)
+                yield event
 
     def _reject(self, where: str, error: BadEvent) -> None:
         self._bad_rows += 1

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
+from click.core import ParameterSource
 
 from opinery.errors import OpineryError
 from opinery.events import KINDS, fold
@@ -44,6 +45,16 @@ def variable(flag: str, *names: str, **options: Any) -> Decorator:
     """An option that an OPINERY_* variable can set too."""
     name = variable_of(flag.removeprefix("--").replace("-", "_"))
     return click.option(flag, *names, envvar=name, show_envvar=True, show_default=True, **options)
+
+
+def typed(*names: str) -> list[str]:
+    """The flags of those of the running command's parameters that stand on its command line."""
+    context = click.get_current_context()
+    return [
+        parameter.opts[0]
+        for parameter in context.command.params
+        if parameter.name in names and context.get_parameter_source(parameter.name) is ParameterSource.COMMANDLINE
+    ]
 
 
 def _help_security(context: click.Context, _: click.Parameter, asked: bool) -> None:

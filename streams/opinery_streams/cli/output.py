@@ -1,9 +1,12 @@
 """Rows go to standard output, and messages and progress to standard error. Event text stays text in both."""
 
 import csv
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 import click
@@ -18,6 +21,15 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # with those that reorder text
 _CONTROL_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_LINES_AT_ONCE = 1000
+
+
+def buffer_standard_output() -> None:
+    """Unbuffered, as under PYTHONUNBUFFERED, Python drops what a short write leaves. A buffer writes on, or raises."""
+    # If there is no standard output, one that can't be written makes printing fail, and nothing else.
+    descriptor = sys.stdout.fileno() if sys.stdout else os.open(os.devnull, os.O_RDONLY)
+    encoding = sys.stdout.encoding if sys.stdout else None
+    sys.stdout = open(descriptor, "w", encoding=encoding, errors="backslashreplace", closefd=False)  # noqa: SIM115
 
 
 def printable(text: str) -> str:
@@ -50,9 +62,9 @@ def print_rows(row_type: type[msgspec.Struct], rows: Iterable[msgspec.Struct], f
 
 
 def print_json_lines(rows: Iterable[object]) -> None:
-    lines = msgspec.json.Encoder().encode_lines(rows)
-    escaped = _CONTROL_IN_JSON.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), lines)
-    click.echo(escaped, nl=False)
+    encoder, remaining = msgspec.json.Encoder(), iter(rows)
+    while lines := encoder.encode_lines(islice(remaining, _LINES_AT_ONCE)):
+        click.echo(_CONTROL_IN_JSON.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), lines), nl=False)
 
 
 def print_csv(rows: Iterable[Sequence[object]]) -> None:
@@ -64,6 +76,8 @@ def print_csv(rows: Iterable[Sequence[object]]) -> None:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
     if isinstance(value, list | dict):
         value = msgspec.json.encode(value).decode()
     return printable(value) if isinstance(value, str) else value

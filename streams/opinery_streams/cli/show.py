@@ -1,21 +1,29 @@
 """`show`: one row, with the words behind it."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import fields, replace
 from datetime import datetime
-from typing import TYPE_CHECKING, TypeVar
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 import msgspec
 
+from opinery.events import fold
+from opinery.resources.periods import ALL_TIME
 from opinery.rows import ProductRow
 from opinery_streams.cli import options
+from opinery_streams.cli.inputs import Inputs, load_analyzer
 from opinery_streams.cli.markup import Mark, marked_up
+from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import Format, print_json_lines, print_rows, printable, say
 from opinery_streams.cli.services import run
+from opinery_streams.files import Layout
 from opinery_streams.settings import Settings
 
 if TYPE_CHECKING:
-    from opinery.evidence import Remark, ShownComment
+    from opinery.evidence import PhotoEvidence, Remark, ResourceEvidence, ShownComment
     from opinery_streams.client import AsyncClient
 
 Result = TypeVar("Result")
@@ -31,9 +39,28 @@ class _Sentence(msgspec.Struct):
     sentence: str
 
 
+def _from_files_or_deployment(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets `files`, which is empty if it is to ask the deployment."""
+
+    @click.option("--file", "files", type=options.FILE, multiple=True, help="Read these files, with no services.")
+    @click.argument("more_files", metavar="[--file FILE...]", type=options.FILE, nargs=-1)
+    @options.layout
+    @options.model
+    @options.settings
+    @wraps(command)
+    def choose(files: tuple[Path, ...], more_files: tuple[Path, ...], **given: Any) -> None:
+        paths = [*files, *more_files]
+        unused = fields(Settings) if paths else fields(Layout) + fields(ModelChoice)
+        if flags := options.typed(*(field.name for field in unused)):
+            raise click.UsageError(f"{flags[0]} has no use {'with' if paths else 'without'} --file")
+        command(files=paths, **given)
+
+    return choose
+
+
 @click.group()
 def show() -> None:
-    """Show one row with the words behind it, which are read from Kafka."""
+    """Show one row with the words behind it, from a deployment or from files."""
 
 
 @show.command()
@@ -46,12 +73,31 @@ def show() -> None:
     help=f"Comments to show.  [default: {_TABLE_COMMENTS} in a table]",
 )
 @options.format_
-@options.settings
-def photo(photo: str, count: int | None, format_: Format, settings: Settings) -> None:
+@_from_files_or_deployment
+def photo(
+    photo: str,
+    count: int | None,
+    format_: Format,
+    files: list[Path],
+    layout: Layout,
+    choice: ModelChoice,
+    settings: Settings,
+) -> None:
     """A photo's rank, its PO by feature, and its comments with the scoring words marked."""
+    limit = max(count or 0, 1000)
+    if not files:
+        _print_photo(_ask(settings, lambda client: client.show_photo(photo, limit)), count, format_)
+        return
+    from opinery import showing
+
+    with Inputs(layout, "comments") as inputs:
+        analyzer, events = load_analyzer(choice), inputs.events("comments", files)
+        _print_photo(showing.photo_evidence(analyzer, events, photo, limit, inputs.reject_event), count, format_)
+
+
+def _print_photo(found: "PhotoEvidence", count: int | None, format_: Format) -> None:
     from opinery.evidence import FeatureRow, ShownComment
 
-    found = _ask(settings, lambda client: client.show_photo(photo, max(count or 0, 1000)))
     row, read = found.row, len(found.comments)
     if read < row.comments:
         say(f"The features and comments are those of {read:,} of its {row.comments:,} comments.")
@@ -78,10 +124,37 @@ def photo(photo: str, count: int | None, format_: Format, settings: Settings) ->
 @click.option("--product", help="Only this product.")
 @click.option("-n", "count", type=click.IntRange(1), default=5, show_default=True, help="Sentences of each kind.")
 @options.format_
-@options.settings
-def resource(domain: str, term: str, product: str | None, count: int, format_: Format, settings: Settings) -> None:
-    """A resource's praise and complaints by product, and the latest sentences of each kind."""
-    found = _ask(settings, lambda client: client.show_resource(domain, term, count, product=product))
+@_from_files_or_deployment
+def resource(
+    domain: str,
+    term: str,
+    product: str | None,
+    count: int,
+    format_: Format,
+    files: list[Path],
+    layout: Layout,
+    choice: ModelChoice,
+    settings: Settings,
+) -> None:
+    """A resource's praise and complaints by product, and the latest sentences of each kind.
+
+    Terms with commas between them count as one.
+    """
+    if not files:
+        _print_resource(
+            _ask(settings, lambda client: client.show_resource(domain, term, count, product=product)), format_
+        )
+        return
+    from opinery import showing
+
+    domain, question = fold(domain), showing.resource_question(term, ALL_TIME)
+    with Inputs(replace(layout, fallbacks={"domain": domain}), "reviews") as inputs:
+        analyzer, events = load_analyzer(choice), inputs.events("reviews", files)
+        found = showing.resource_evidence(analyzer, events, domain, question, count, product, inputs.reject_event)
+        _print_resource(found, format_)
+
+
+def _print_resource(found: "ResourceEvidence", format_: Format) -> None:
     if format_ == "jsonl":
         print_json_lines([found])
     elif format_ == "csv":
@@ -98,7 +171,7 @@ def resource(domain: str, term: str, product: str | None, count: int, format_: F
             click.echo()
             print_rows(ProductRow, found.products[:_TABLE_ROWS], format_)
         if len(found.products) > _TABLE_ROWS:
-            say(f"These are the worst of {len(found.products):,} products: `opinery top products` shows all.")
+            say(f"These are the worst of {len(found.products):,} products: `--format jsonl` shows all.")
         _print_remarks("complaints", found.complaints, "red")
         _print_remarks("praise", found.praise, "green")
 

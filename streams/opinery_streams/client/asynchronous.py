@@ -2,15 +2,16 @@
 
 import asyncio
 import uuid
-from collections.abc import AsyncGenerator, Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from opinery.errors import OpineryError, require_one_of
-from opinery.events import KINDS, Kind, Row, checked_text, fold, from_fields
+from opinery.events import KINDS, Kind, Row, fold
 from opinery.evidence import PhotoEvidence, ResourceEvidence
+from opinery.frames import Rows, event_of, records, text_of
 from opinery.photos.rules import CommentScores
 from opinery.resources.periods import Months, Per
 from opinery.resources.report import PeriodReport, ProductQuestion, ProductReport
@@ -65,14 +66,14 @@ class AsyncClient:
         await self._connections.close()
 
     @_plainly
-    async def publish(self, kind: Kind, rows: Row | Iterable[Row]) -> int:
+    async def publish(self, kind: Kind, rows: Row | Rows) -> int:
         """Send one event or many, and return how many once Kafka has acknowledged them.
 
-        A bad one raises `BadEvent`. Of a list, nothing is then sent; of an iterator, what came before it.
+        A bad one raises `BadEvent`. Of a list or a frame, nothing is then sent; of an iterator, what came before it.
         """
         require_one_of("kind", kind, KINDS)
-        rows = [rows] if isinstance(rows, Mapping) else rows
-        events = (from_fields(kind, row, uuid.uuid4().hex) for row in rows)
+        rows = [rows] if isinstance(rows, Mapping) else records(rows)
+        events = (event_of(kind, row, uuid.uuid4().hex) for row in rows)
         async with self._connections.producer() as producer:
             cluster = await self._connections.cluster()
             return await publishing.publish(
@@ -231,12 +232,12 @@ class AsyncClient:
     @_plainly
     async def read_review(self, text: str) -> list[Usage]:
         """With the deployment's model. Nothing is published."""
-        return await self._connections.analyse(lambda it: it.review_rules.read([checked_text(text)])[0].usages)
+        return await self._connections.analyse(lambda it: it.review_rules.read([text_of(text)])[0].usages)
 
     @_plainly
     async def read_comment(self, text: str) -> CommentScores:
         """With the deployment's model. Nothing is published."""
-        return await self._connections.analyse(lambda it: it.comment_scores([checked_text(text)])[0])
+        return await self._connections.analyse(lambda it: it.comment_scores([text_of(text)])[0])
 
 
 def _count(n: int | None, name: str = "n") -> int | None:

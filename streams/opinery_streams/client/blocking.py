@@ -2,13 +2,14 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Generator, Mapping, Sequence
 from contextlib import suppress
 from functools import wraps
 from queue import Full, Queue
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from opinery.events import Kind, Row
+from opinery.frames import Rows, records
 from opinery_streams.client.asynchronous import AsyncClient
 from opinery_streams.settings import Settings
 from opinery_streams.updates import Update
@@ -71,8 +72,9 @@ class Client:
     read_review = _blocking(AsyncClient.read_review)
     read_comment = _blocking(AsyncClient.read_comment)
 
-    def publish(self, kind: Kind, rows: Row | Iterable[Row]) -> int:
+    def publish(self, kind: Kind, rows: Row | Rows) -> int:
         """As `AsyncClient.publish`. An iterator is read on the caller's thread, as a database cursor must be."""
+        rows = records(rows)
         if isinstance(rows, Mapping | Sequence):
             return self._run(self._client.publish(kind, rows))
         waiting: Queue[Any] = Queue(_MOST_WAITING_ROWS)

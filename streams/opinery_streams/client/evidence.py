@@ -1,22 +1,23 @@
 """Gathers what stands behind a row: Redis says where it is, and Kafka holds the text."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
 
-from opinery import evidence
+from opinery import evidence, showing
 from opinery.errors import NotFound
 from opinery.events import Kind
 from opinery.evidence import PhotoEvidence, Remark, ResourceEvidence
 from opinery.resources.periods import Months
-from opinery.resources.report import ProductQuestion
 from opinery.resources.rules import Polarity
-from opinery.rows import ProductRow
+from opinery.resources.totals import ReviewContribution
 from opinery_streams.client.connections import Connections
 from opinery_streams.kafka.originals import fetch_originals
 from opinery_streams.store import evidence as places
 from opinery_streams.store.comments import visibility_records
+from opinery_streams.store.connection import Store
 from opinery_streams.store.queries import resource_term, top_products
 from opinery_streams.store.records import Record
 from opinery_streams.store.summaries import Summaries
@@ -32,7 +33,7 @@ async def photo_evidence(connections: Connections, photo: str, limit: int) -> Ph
     store = await connections.store()
     is_hidden = any(record.value for record in (await visibility_records(store).read(store, [photo])).values())
     if is_hidden or not (row := await places.photo_row(store, photo)):
-        raise NotFound(f"the photo {photo!r} is hidden" if is_hidden else f"no comment names the photo {photo!r}")
+        raise showing.no_such_photo(photo, is_hidden)
     comments = await _originals(connections, "comments", await places.counting_comments(store, photo, limit))
     shown = await connections.analyse(lambda analyzer: evidence.shown_comments(analyzer, comments))
     features = await connections.analyse(lambda analyzer: evidence.by_feature(analyzer, shown))
@@ -49,25 +50,47 @@ async def resource_evidence(
     months: Months,
 ) -> ResourceEvidence:
     found = await sentences(connections, domain, resource, limit, product, months)
-    question = ProductQuestion.of([resource], worst=True, months=months)
+    question = showing.resource_question(resource, months)
     report = await top_products(await connections.store(), domain, question, summaries)
-    rows = [row for row in report.rows if isinstance(row, ProductRow) and product in (None, row.product)]
-    remarked = [row for row in rows if row.praise or row.complaints]
-    return ResourceEvidence(domain, found.term, remarked, found.praise, found.complaints)
+    products = showing.remarked_products(report, product)
+    return ResourceEvidence(domain, found.term, products, found.praise, found.complaints)
 
 
 async def sentences(
     connections: Connections, domain: str, resource: str, limit: int, product: str | None, months: Months
 ) -> Sentences:
     store = await connections.store()
-    term = await resource_term(store, domain, resource)
+    terms = await _terms(store, domain, showing.resource_question(resource, months).resources)
 
     async def latest(polarity: Polarity) -> list[Remark]:
-        records = await places.latest_remarks(store, domain, term, polarity, limit, product, months)
+        records: dict[str, Record[ReviewContribution]] = {}
+        for term in terms:
+            records |= await places.latest_remarks(store, domain, term, polarity, limit, product, months)
+        if len(terms) > 1:
+            records = dict(sorted(records.items(), key=_lateness, reverse=True)[:limit])
         reviews = await _originals(connections, "reviews", records)
-        return await connections.analyse(lambda analyzer: evidence.remarks(analyzer, reviews, term, polarity))
+        return await connections.analyse(lambda analyzer: showing.remarks_on_any(analyzer, reviews, terms, polarity))
 
-    return Sentences(term, await latest("praise"), await latest("complaint"))
+    return Sentences(", ".join(terms), await latest("praise"), await latest("complaint"))
+
+
+async def _terms(store: Store, domain: str, resources: Sequence[str]) -> list[str]:
+    """Raises `NotFound` if reviews speak of none."""
+    terms, failures = [], []
+    for resource in resources:
+        try:
+            terms.append(await resource_term(store, domain, resource))
+        except NotFound as error:
+            failures.append(error)
+    if not terms:
+        raise failures[0]
+    return list(dict.fromkeys(terms))
+
+
+def _lateness(entry: tuple[str, Record[ReviewContribution]]) -> tuple[float, str]:
+    """Of reviews with no time, a record doesn't say which came last."""
+    id_, record = entry
+    return math.inf if not record.value or record.value.time is None else record.value.time, id_
 
 
 async def _originals(connections: Connections, kind: Kind, records: Mapping[str, Record[Any]]) -> list[Any]:
