@@ -45,6 +45,7 @@ def progress(what: str, total: int | None, unit: str) -> "tqdm[Any]":
     """A bar that shows only once the work turns out to be long."""
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # its thread would be the first to find no memory, and warn
     pause = 0.5 if sys.stderr.isatty() else 10
     return tqdm(desc=what, total=total, unit=unit, unit_scale=True, delay=pause, mininterval=pause, leave=False)
 
