@@ -14,7 +14,7 @@ from opinery.errors import OpineryError
 from opinery.model.migration import from_format_1
 
 FORMAT = 2
-RULES = 1  # rises with each release in which the same model gives other results
+RULES = 2  # rises with each release in which the same model gives other results
 SETTINGS_FILE = "model.json"
 Method: TypeAlias = Literal["default", "paper"]
 Combine: TypeAlias = Literal["sum", "strongest"]

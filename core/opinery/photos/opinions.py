@@ -38,7 +38,7 @@ class Scored(NamedTuple):
     negated: Bools
     reasons: Ints
 
-    def select(self, which: Bools) -> "Scored":
+    def select(self, which: Bools | Ints) -> "Scored":
         return Scored(*(column[which] for column in self))  # type: ignore[arg-type]
 
 
@@ -72,7 +72,8 @@ class ScoredWords:
         return replace(self, scored=scored.select(np.isin(part, strongest)))
 
     def evidence(self) -> list[list[Evidence]]:
-        tokens, scored = self.tokens, self.scored
+        tokens, places = self.tokens, self.scored.places
+        scored = self.scored.select(np.lexsort((tokens.start[places], tokens.text[places])))  # an emoji may have moved
         evidence = map(
             Evidence,
             tokens.vocabulary.spell(scored.names),

@@ -33,7 +33,7 @@ class PaperCommentRules:
         self._features = model.terms(features.FEATURES_FILE)
 
     def read(self, texts: Sequence[str]) -> Opinions:
-        tokens, skipped = screen(texts, self._reader.tokenize)
+        tokens, skipped = screen(texts, self._reader)
         tokens = self._reader.tag(tokens)
         signs = self._orientation(tokens)
         places = np.flatnonzero(signs)
@@ -52,7 +52,7 @@ class PaperCommentRules:
     def fit(self, batches: Iterable[Sequence[Comment]]) -> dict[str, bytes]:
         adjectives, nouns = WordCounts(), WordCounts()
         for comments in batches:
-            tokens, _ = screen([comment.text for comment in comments], self._reader.tokenize)
+            tokens, _ = screen([comment.text for comment in comments], self._reader)
             tokens = self._reader.tag(tokens)
             is_spelt = tokens.vocabulary.derive(str.isalpha, np.bool_, tokens.word)
             adjectives.add(comments, tokens, tokens.word, is_spelt & tokens.tag_in(ADJECTIVES))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from opinery.text.clean import clean, has_hidden_link
+from opinery.text.clean import has_hidden_link
 from opinery.text.language import is_foreign
-from opinery.text.tokenizer import Tokenizer
+from opinery.text.reader import Reader
 from opinery.text.tokens import Tokens
 
 SPAM = "spam"
@@ -16,9 +16,9 @@ _REASONS = np.array([None, SPAM, EMPTY, NOT_ENGLISH], object)
 _LEFTOVERS = ".,:;-–—~*_=|/\\()[]<>\"'"  # what stands around a link or an award
 
 
-def screen(texts: Sequence[str], tokenize: Tokenizer, *, spam_too: bool = False) -> tuple[Tokens, list[str | None]]:
+def screen(texts: Sequence[str], reader: Reader, *, spam_too: bool = False) -> tuple[Tokens, list[str | None]]:
     """The untagged tokens of the texts that count, and for each text why it is skipped, if it is."""
-    tokens = tokenize([clean(text) for text in texts])
+    tokens = reader.tokenize_comments(texts)
     says_something = tokens.vocabulary.derive(_says_something, np.bool_, tokens.word)
     empty = np.bincount(tokens.text[says_something], minlength=len(texts)) == 0
     spam = np.array([spam_too and has_hidden_link(text) for text in texts], np.bool_)

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from opinery.text.emoji import EMOJI
 from opinery.text.spellings import UNMARKED_CONTRACTIONS, Speller
 
-FILLER = "\u2060"  # takes up room in a cleaned text, so that spans stay true, but is no part of any word
-_INVISIBLE = f"{FILLER}\ud800-\udfff\u00ad\u200b-\u200f\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff"  # and emoji skin tones
-_VISIBLE = re.compile(f"[^{_INVISIBLE}]")
+FILLER = "\u2060"  # takes up room in a mended text, so that spans stay true, but is no part of any word
+PADDING = "\u2063"  # likewise, but within the span of the character before it, which was sent in a longer form
+_SKIN_TONES = "\U0001f3fb-\U0001f3ff"
+_INVISIBLE = f"{FILLER}-\u2069\ud800-\udfff\u00ad\u200b-\u200f\u202a-\u202e\ufe0e\ufe0f\ufeff{_SKIN_TONES}"
+_VISIBLE = re.compile(f"[^{_INVISIBLE}]{PADDING}*")
 _HAS_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
 _GLUED = re.compile(  # where a space was lost
     r"""
@@ -18,7 +21,8 @@ _GLUED = re.compile(  # where a space was lost
     | (?<=[a-z]{4})(?=[0-9][.)]?$)                              # electricity4.
     | (?<=[!?])(?=\w) | (?<=\w\))(?=\w) | (?<=\w)(?=\(\w\w)     # good!and, 1)heat, drains(fast)
     | (?<=[A-Za-z]{2})(?=[-/]+$) | (?<=(?<![^.:])[-/])(?=[A-Za-z]{2})  # dealer-, -battery
-    """,
+    """
+    f"| (?={EMOJI}) | (?<={EMOJI})",
     re.VERBOSE,
 )
 _LONGEST_PART = 48  # spaCy's time grows with the square of a run's length
@@ -40,9 +44,9 @@ class Splitter:
             return [token, (mark, mark, end, end + 1)] if mark else [token]
         if run.isascii() or not _HAS_INVISIBLE.search(run):
             return list(self._split_visible(run))
-        places = [match.start() for match in _VISIBLE.finditer(run)]
+        spans = [match.span() for match in _VISIBLE.finditer(run)]
         tokens = self._split_visible(_HAS_INVISIBLE.sub("", run))
-        return [(form, word, places[start], places[end - 1] + 1) for form, word, start, end in tokens]
+        return [(form, word, spans[start][0], spans[end - 1][1]) for form, word, start, end in tokens]
 
     def _split_visible(self, run: str) -> Iterator[tuple[str, str, int, int]]:
         start = 0

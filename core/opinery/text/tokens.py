@@ -80,7 +80,9 @@ class Tokens:
         """The batch with only the kept words. Sentences that are left empty go."""
         places = np.flatnonzero(keep | self.boundary)
         boundary = self.boundary[places]
-        places = places[~(boundary & after(boundary))]
+        return self.take(places[~(boundary & after(boundary))])
+
+    def take(self, places: Ints) -> "Tokens":
         columns = self.form, self.word, self.lemma, self.tag, self.text, self.start, self.end
         return Tokens(self.vocabulary, self.text_count, *(column[places] for column in columns))
 

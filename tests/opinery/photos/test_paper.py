@@ -8,7 +8,7 @@ from opinery.photos.paper import PaperCommentRules
 from opinery.rows import MILLION
 from opinery.text.clean import clean
 from opinery.text.reader import Reader
-from opinery.text.splitter import FILLER
+from opinery.text.splitter import PADDING
 
 MODEL = Model.shipped("paper").with_files({"weights.tsv": b"great 0.3\nnice 0.43\nlove 3"})
 PIECES = [
@@ -99,7 +99,7 @@ def test_evidence_adds_up_to_the_sums_and_points_into_the_text(rules, texts):
         for axis, total in zip(["po", "gs"], sums, strict=True):
             assert sum(round(item.weight * MILLION) for item in evidence if item.axis == axis) == total
         for item in evidence:
-            assert clean(text[item.start : item.end]).replace(FILLER, "") == item.word
+            assert clean(text[item.start : item.end]).replace(PADDING, "") == item.word
 
 
 def test_fit_learns_weights_and_candidates_whatever_the_order(rules):

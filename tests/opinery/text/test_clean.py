@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from opinery.events import MAX_TEXT_CHARACTERS
 from opinery.text.clean import clean
-from opinery.text.splitter import FILLER
+from opinery.text.splitter import FILLER, PADDING
 
 GROUP = '<a href="https://www.flickr.com/groups/owls/">Best Owls!</a>'
 PIECES = [
@@ -17,7 +17,7 @@ PIECES = [
 def said(text):
     cleaned = clean(text)
     assert len(cleaned) == len(text)
-    return " ".join(cleaned.replace(FILLER, "").split())
+    return " ".join(cleaned.replace(FILLER, "").replace(PADDING, "").split())
 
 
 @pytest.mark.parametrize(

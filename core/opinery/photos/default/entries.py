@@ -8,8 +8,8 @@ import numpy as np
 
 from opinery.arrays import Bools, Ints, ranges
 from opinery.errors import OpineryError
+from opinery.text.reader import Reader
 from opinery.text.tags import ADJECTIVES
-from opinery.text.tokenizer import Tokenizer
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import WordTable
 
@@ -30,14 +30,14 @@ class Entries(NamedTuple):
 class Lexicon:
     """The model's own entries hold for any word. A general lexicon is trusted only on adjectives."""
 
-    def __init__(self, own: Mapping[str, int], general: Mapping[str, int], tokenize: Tokenizer) -> None:
+    def __init__(self, own: Mapping[str, int], general: Mapping[str, int], reader: Reader) -> None:
         words = {word: sign for word, sign in own.items() if not _IS_PHRASE.search(word)}
         self._own_words = frozenset(words)
         self._own, self._general = WordTable(words, np.int8), WordTable(general, np.int8)
 
         self._phrases = sorted(phrase for phrase in own if phrase not in words)
         self._phrase_signs = np.array([own[phrase] for phrase in self._phrases], np.int8)
-        tokens = tokenize(self._phrases)
+        tokens = reader.tokenize_comments(self._phrases)
         spelt: list[list[str]] = [[] for _ in self._phrases]
         for text, word in zip(tokens.text.tolist(), tokens.vocabulary.spell(tokens.word), strict=True):
             if word:

@@ -35,7 +35,7 @@ class DefaultCommentRules:
         self._quality = Quality(model)
         signs = orientations(model)
         own = {entry: signs[entry] for entry in model.numbers(ORIENTATIONS_FILE)}
-        self._lexicon = Lexicon(own, signs, reader.tokenize)
+        self._lexicon = Lexicon(own, signs, reader)
         self._listed = frozenset(own)
         self._weights = Weights(model)
         self._axes = Axes(model)
@@ -67,7 +67,7 @@ class DefaultCommentRules:
         }
 
     def _score_words(self, texts: Sequence[str]) -> ScoredWords:
-        tokens, skipped = screen(texts, self._reader.tokenize, spam_too=True)
+        tokens, skipped = screen(texts, self._reader, spam_too=True)
         tokens = self._reader.tag(self._speller.mend(tokens))
         among = tokens.vocabulary.among
         entries = self._lexicon.find(tokens)

@@ -35,7 +35,10 @@ _COMMANDING = re.compile(
 )
 _RECOMMENDING = re.compile(r"\b(for|to) (anyone|someone|anybody|people|those) who")
 _REGRETTING = re.compile(r"\bwish (i|we) (did|had|would) (not|never)( have)?$")
-_PURPOSE = re.compile(r"(?<!way )(?<!fails )(?<!failed )(?<!helps )(?<!able )(?<!seems )(?<!going )\bto $")
+_PURPOSE = re.compile(
+    r"(?<!\bway )(?<!fails )(?<!failed )(?<!helps )(?<!\bable )(?<!unable )"
+    r"(?<!seems )(?<!\bgoing )\bto $"
+)
 _PERSON = re.compile(
     r"\b(i|we|he|she|family|wife|husband)( (am|are|have|do|did|also|usually|normally|really|always|just))* $"
 )
@@ -106,7 +109,8 @@ def _is_advice(statement: Statement, before: str) -> bool:
     if statement.words[statement.cue] != statement.lemmas[statement.cue] or not _COMMANDING.search(before):
         return False
     is_thrift = statement.resource in ("money", "buck", "cash", "dollar") and statement.phrase != "waste"
-    return is_thrift or "not" in before or bool({"your", "ur", "yourself"}.intersection(statement.modifiers))
+    is_forbidding = "not" in before.split()
+    return is_thrift or is_forbidding or bool({"your", "ur", "yourself"}.intersection(statement.modifiers))
 
 
 def _is_peoples_doing(statement: Statement, before: str) -> bool:
