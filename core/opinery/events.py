@@ -78,8 +78,9 @@ _DECODERS: dict[Kind, msgspec.json.Decoder[Any]] = {
     "comments": msgspec.json.Decoder(_CommentMessage),
 }
 _OBJECT_DECODER = msgspec.json.Decoder(dict[str, Any])
-_UNIX_TIME = re.compile(r"-?[0-9]{9,16}(\.[0-9]+)?")  # eight digits are an ISO 8601 date
+_UNIX_TIME = re.compile(r"-?[0-9]{9,19}(\.[0-9]+)?")  # eight digits are an ISO 8601 date
 _FIRST_MILLISECOND_TIME = 1e11  # 1973 in milliseconds, the year 5138 in seconds
+_DATE_NUMBER = re.compile(r"((?:19|20)[0-9]{2}[01][0-9][0-3][0-9])([0-9]{6})?(?:\.0)?")  # 20240315, 20240315103000
 _SOUND_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..", re.IGNORECASE)
 _SURROGATE_ESCAPE = re.compile(rb"\\ud[89a-f]", re.IGNORECASE)
 _HALF_A_CHARACTER = "a string holds a lone surrogate, as when it is cut inside an emoji: cut it between characters"
@@ -231,14 +232,20 @@ def _time(value: object) -> datetime | None:
     if value is None or value == "":
         return None
     try:
-        if type(value) is str and len(value) <= MAX_FIELD_CHARACTERS:
+        if type(value) in (str, int, float) and (digits := _DATE_NUMBER.fullmatch(str(value))):
+            value = datetime.fromisoformat(f"{digits[1]}T{digits[2] or '00'}")
+        elif type(value) is str and len(value) <= MAX_FIELD_CHARACTERS:
             value = float(value) if _UNIX_TIME.fullmatch(value) else datetime.fromisoformat(value)
         if isinstance(value, datetime):
             return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
         if type(value) is int or type(value) is float:
+            if abs(value) >= _FIRST_MILLISECOND_TIME * 1e6:
+                return EPOCH + timedelta(microseconds=int(value) // 1000)
+            if abs(value) >= _FIRST_MILLISECOND_TIME * 1e3:
+                return EPOCH + timedelta(microseconds=value)
             if abs(value) >= _FIRST_MILLISECOND_TIME:
                 return EPOCH + timedelta(milliseconds=value)
             return EPOCH + timedelta(0, value)
     except (ValueError, OverflowError):  # `suppress` would cost as much as the rest
         pass
-    raise BadEvent('"time" must be ISO 8601, or Unix seconds or milliseconds')
+    raise BadEvent('"time" must be ISO 8601, or Unix seconds down to nanoseconds')

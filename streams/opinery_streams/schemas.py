@@ -19,7 +19,7 @@ _NAME = {"type": ["string", "integer"], "minLength": 1, "maxLength": MAX_FIELD_C
 _OPTIONAL_NAME = {"type": ["string", "integer", "null"], "maxLength": MAX_FIELD_CHARACTERS}
 _FIELDS = {
     "text": {"type": "string", "maxLength": MAX_TEXT_CHARACTERS},
-    "time": {"type": ["string", "number", "null"], "description": "ISO 8601, or Unix seconds or milliseconds"},
+    "time": {"type": ["string", "number", "null"], "description": "ISO 8601, or Unix seconds down to nanoseconds"},
 }
 _CHANNELS = {  # each topic's schema, what Opinery does with it, and what it is
     "reviews": ("review", "receive", "Product reviews. Key them by id."),

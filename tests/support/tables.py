@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import re
+import zipfile
 from dataclasses import dataclass, field
 
 import arro3.io
@@ -58,6 +60,23 @@ def as_xlsx(**sheets):
                     value, shown = cell if isinstance(cell, tuple) else (cell, "General")
                     sheet.write(number, column, value, book.add_format({"num_format": shown}))
     return file.getvalue()
+
+
+def as_zip(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def edited(workbook, *changes):
+    """Each change is a pattern, and what replaces it in the workbook's XML."""
+    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    for pattern, new in changes:
+        parts = {name: re.sub(pattern, new, xml) for name, xml in parts.items()}
+    return as_zip(parts)
 
 
 def as_parquet(path, **columns):

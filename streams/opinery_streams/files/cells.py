@@ -1,13 +1,14 @@
 """A cell's value, without what spreadsheets, R and databases do to it."""
 
 import re
+from contextlib import suppress
 from datetime import date
-from uuid import UUID
 
 from opinery.errors import BadEvent
 
 _NO_TEXT = frozenset(["NA", "NULL", "\\N"])
 _NO_VALUE = _NO_TEXT | set("N/A n/a #N/A <NA> null None NaN nan NaT".split())
+_FORMULA_ERRORS = frozenset("#REF! #VALUE! #NAME? #DIV/0! #NUM! #NULL! #SPILL! #CALC! #ERROR!".split())
 # Many people's comments carry these, and only one comment of an author counts on a photo.
 _NOBODY = re.compile(
     r"\W*(anon|anonymous( user| coward)?|guest( user)?|unknown( user)?|visitor|(deleted|removed)( user| account)?"
@@ -28,12 +29,11 @@ def written(cell: object) -> str | None:
         return None if cell != cell else str(int(cell)) if cell.is_integer() and abs(cell) < 2**53 else f"{cell:.15G}"
     if isinstance(cell, date):
         return cell.isoformat()
+    if isinstance(cell, BadEvent):
+        raise BadEvent(str(cell))
     if isinstance(cell, bytes):
-        try:
+        with suppress(UnicodeDecodeError):
             return cell.decode()
-        except UnicodeDecodeError:
-            if len(cell) == len(UUID(int=0).bytes):
-                return str(UUID(bytes=cell))
     if isinstance(cell, bytes | list | dict):
         raise BadEvent("holds no single text or number")
     return str(cell)
@@ -53,6 +53,8 @@ def value(cell: object) -> str | None:
 
 def name(cell: object) -> str | None:
     content = value(cell)
+    if content in _FORMULA_ERRORS:
+        raise BadEvent(f"holds the spreadsheet error {content}: mend its formula")
     if content and _ROUNDED.fullmatch(content):
         raise BadEvent(f"holds {content}, a number that has lost digits: export that column as text")
     if content and (dressed := _DRESSED_NUMBER.fullmatch(content)):

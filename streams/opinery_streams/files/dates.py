@@ -8,7 +8,7 @@ from functools import lru_cache
 from opinery.errors import BadEvent
 from opinery_streams.files.layout import DateOrder
 
-_UNIX_TIME = re.compile(r"-?[0-9]{9,16}(\.[0-9]+)?")
+_UNIX_TIME = re.compile(r"-?[0-9]{9,19}(\.[0-9]+)?|(19|20)[0-9]{6}\.0")
 _DAY_AND_MONTH = re.compile(
     r"(?<![\w:./+-])([0-9]{1,2})(?:[./-] ?| )([0-9]{1,2})(?:[./,-] ?| )([0-9]{4}|[0-9]{2})(?![0-9:])"
 )

@@ -4,33 +4,34 @@ import csv
 import io
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
-from itertools import chain, islice, tee
+from collections.abc import Iterator
+from itertools import islice, tee
 from typing import IO, Any
 
 from opinery.errors import BadEvent, OpineryError
 from opinery.events import MAX_MESSAGE_BYTES
-from opinery_streams.files.columns import Columns
 from opinery_streams.files.header import filled_width, find_header, labels, note_rows_above
-from opinery_streams.files.table import Rows, Table
+from opinery_streams.files.table import Reading, Rows, Table
 
 _SEPARATORS = "\t;|,"  # a comma last, as it is the likeliest to stand inside a name
 _NO_SEPARATOR = "\x1f"  # for a file of one column, whose commas are text
 _SNIFFED_CHARACTERS = 2000
 _MOST_REREAD_LINES, _REREADS_A_LINE = 1 << 20, 10  # keeps time linear when every line opens a quote
+_MOST_HEADER_BREAKS = 30
+_OPEN_CELL = re.compile(rf'(^|[{_SEPARATORS}] ?)"([^"]|"")*$')
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def read_delimited(file: IO[bytes], arrived: int, columns: Columns, note: Callable[[str], None]) -> Table:
+def read_delimited(file: IO[bytes], reading: Reading) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_MESSAGE_BYTES))
-    lines, first_lines = tee(_lines(io.TextIOWrapper(file, "utf-8", "surrogateescape", newline="")))
-    index = find_header(map(_cells_alone, first_lines), arrived, columns)
+    lines, top = tee(_lines(io.TextIOWrapper(file, "utf-8", "surrogateescape", newline="")))
+    searched, top = tee(_with_cells_whole(top))
+    index = find_header(map(_cells_alone, searched), reading.arrived, reading.columns)
     if index is None:
         return Table([], iter(()))
-    note_rows_above(map(_cells_alone, islice(lines, index)), note)
-    first = next(lines)
-    dialect = _dialect(first)
-    records = _Records(chain([first], lines), index + 1, dialect).read()
+    *above, first = islice(top, index + 1)
+    note_rows_above(map(_cells_alone, above), reading.note)
+    records = _Records(islice(lines, index, None), index + 1, _dialect(first)).read()
     _, header = next(records)
     header = _cells_alone(first) if isinstance(header, BadEvent) else header
     return Table(labels(header), _rows(records, header))
@@ -43,6 +44,15 @@ def _lines(text: IO[str]) -> Iterator[str]:
         while len(rest) > MAX_MESSAGE_BYTES and rest[-1] not in "\r\n":
             rest = text.readline(MAX_MESSAGE_BYTES + 1)
         yield line
+
+
+def _with_cells_whole(lines: Iterator[str]) -> Iterator[str]:
+    """A line takes in those that its quoted cells run on to, and leaves empty ones in their place."""
+    for line in lines:
+        taken = 0
+        while taken < _MOST_HEADER_BREAKS and line.count('"') % 2 and _OPEN_CELL.search(line[:_SNIFFED_CHARACTERS]):
+            line, taken = line.rstrip("\r\n") + " " + next(lines, ""), taken + 1
+        yield from [line] + [""] * taken
 
 
 def _dialect(header: str) -> dict[str, Any]:

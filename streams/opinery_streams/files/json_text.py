@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import IO
@@ -13,27 +13,39 @@ import msgspec
 
 from opinery.errors import BadEvent, OpineryError
 from opinery.events import MAX_MESSAGE_BYTES, decode_object
-from opinery_streams.files.table import Objects, Record, Rows
+from opinery_streams.files.table import Objects, Reading, Record, Rows, in_words
+from opinery_streams.files.wrappers import Wrappers
 
 _SAMPLED_VALUES = 200
-_DEEPEST_KEY = 3
+_LONGEST_VALUE = 128 << 20
+_MONGO = re.compile(rb'\{\s*"\$(oid|date)"')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _NOT_FINITE = re.compile(rb"NaN|Infinity")  # Python writes them, and we read them as null
-_HALF_A_PAIR = re.compile(r"\\u[dD][89a-fA-F]|[\udc80-\udcff]")
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
-def read_json_lines(file: IO[bytes], arrived: int) -> Objects:
-    raw = _lines(file)
-    first = list(islice(raw, arrived))
+def read_json_lines(file: IO[bytes], reading: Reading) -> Objects:
+    raw, wrappers = _lines(file), Wrappers(reading.columns)
+    first = list(islice(raw, reading.arrived))
     lines = ((number, line) for number, line in chain(first, raw) if line)
-    sample = [row for _, line in first if not isinstance(row := _parsed(line), BadEvent)]
-    return Objects(sample, ((number, _parsed(line)) for number, line in lines), lines)
+    values = [value for _, line in first if not isinstance(value := _parsed(line), BadEvent)]
+    is_export = any(wrappers.rows_in(value) is not None for value in values) or _MONGO.search(first[0][1])
+    rows = _unwrapped(((number, _parsed(line)) for number, line in lines), wrappers)
+    return Objects([row for value in values for row in wrappers.rows(value)], rows, None if is_export else lines)
 
 
-def read_json_values(file: IO[bytes]) -> Objects:
-    rows = _values(io.TextIOWrapper(file, "utf-8", "surrogateescape"))
+def read_json_values(file: IO[bytes], reading: Reading) -> Objects:
+    values = _values(io.TextIOWrapper(file, "utf-8", "surrogateescape"))
+    rows = ((place, _checked(row)) for place, row in _unwrapped(values, Wrappers(reading.columns)))
     first = list(islice(rows, _SAMPLED_VALUES))
     return Objects([row for _, row in first if not isinstance(row, BadEvent)], chain(first, rows))
+
+
+def _unwrapped(values: Rows, wrappers: Wrappers) -> Rows:
+    for place, value in values:
+        rows: Sequence[Record | BadEvent] = [value] if isinstance(value, BadEvent) else wrappers.rows(value)
+        for number, row in enumerate(rows, 1):
+            yield place if len(rows) == 1 else f"{in_words(place)}, row {number}", row
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
@@ -49,25 +61,12 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 
 def _parsed(line: bytes) -> Record | BadEvent:
     try:
-        return _flat(decode_object(line))
+        return decode_object(line)
     except BadEvent as error:
         if len(line) <= MAX_MESSAGE_BYTES and _NOT_FINITE.search(line):
             with suppress(ValueError, RecursionError, BadEvent):
-                return _flat(decode_object(msgspec.json.encode(json.loads(line))))
+                return decode_object(msgspec.json.encode(json.loads(line)))
         return error
-
-
-def _flat(row: Record, depth: int = 1) -> Record:
-    """{"user": {"id": 7}} has the column user.id."""
-    if depth == _DEEPEST_KEY or dict not in map(type, row.values()):
-        return row
-    flat: dict[str, object] = {}
-    for key, value in row.items():
-        if isinstance(value, dict):
-            flat |= {f"{key}.{inner}": cell for inner, cell in _flat(value, depth + 1).items()}
-        else:
-            flat[key] = value
-    return flat
 
 
 def _values(text: IO[str]) -> Rows:
@@ -88,19 +87,26 @@ def _values(text: IO[str]) -> Rows:
             try:
                 value, end = decoder.raw_decode(window, at)
             except (ValueError, RecursionError) as error:
+                if (size := len(window) - at) < _LONGEST_VALUE and (
+                    more := text.read(min(3 * size, _LONGEST_VALUE - size))
+                ):
+                    window, at = window[at:] + more, 0  # a wrapper is one long value
+                    continue
                 line += window.count("\n", at, getattr(error, "pos", at))
                 cause = getattr(error, "msg", "a value is too large").removesuffix(" at")
-                raise OpineryError(f"line {line}: item {count + 1} is broken or over 1 MiB ({cause})") from None
+                raise OpineryError(f"line {line}: item {count + 1} is broken or over 128 MiB ({cause})") from None
             count += 1
-            yield f"line {line}, item {count}", _checked(value, window[at:end])
+            yield (
+                f"line {line}, item {count}",
+                value if type(value) is dict else BadEvent("the item is not a JSON object"),
+            )
             line, at = line + window.count("\n", at, end), end
     if in_array:
         raise OpineryError(f"line {line}: the JSON array is not closed, so the file may be cut short")
 
 
-def _checked(value: object, written: str) -> Record | BadEvent:
-    if not isinstance(value, dict):
-        return BadEvent("the item is not a JSON object")
-    if _HALF_A_PAIR.search(written):  # `json` lets invalid text through
-        return _parsed(written.encode("utf-8", "surrogateescape"))
-    return _flat(value)
+def _checked(row: Record | BadEvent) -> Record | BadEvent:
+    """`json` lets invalid text through."""
+    if isinstance(row, BadEvent) or not any(type(cell) is str and _HALF_A_PAIR.search(cell) for cell in row.values()):
+        return row
+    return _parsed(json.dumps(row).encode())

@@ -1,11 +1,9 @@
 """A file's or a pipe's bytes, in chunks as they arrive."""
 
-import gzip
 import io
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -18,21 +16,16 @@ Chunks: TypeAlias = Iterator[bytes]
 
 STANDARD_INPUT = Path("-")
 _CHUNK_BYTES = 1 << 16
-_GZIP_MAGIC = b"\x1f\x8b"
 
 
 @contextmanager
 def open_chunks(path: Path, on_bytes: Callable[[int], object]) -> Iterator[Chunks]:
-    """Without any gzip. An error inside the block gets the file's name."""
+    """An error inside the block gets the file's name."""
     try:
         with io.FileIO(sys.stdin.fileno(), closefd=False) if path == STANDARD_INPUT else io.FileIO(path) as file:
-            head, chunks = peek(_read(file, on_bytes), lambda head: len(head) >= len(_GZIP_MAGIC))
-            if head.startswith(_GZIP_MAGIC):
-                unzipped = gzip.GzipFile(fileobj=as_file(chunks))
-                chunks = iter(lambda: unzipped.read1(_CHUNK_BYTES), b"")
-            yield chunks
-    except (OSError, EOFError, zlib.error) as error:
-        raise OpineryError(f"can't read {path}: {getattr(error, 'strerror', None) or error}") from None
+            yield _read(file, on_bytes)
+    except OSError as error:
+        raise OpineryError(f"can't read {path}: {error.strerror or error}") from None
     except OpineryError as error:
         raise OpineryError(f"{path}: {error}") from None
 
@@ -47,13 +40,17 @@ def peek(chunks: Chunks, enough: Callable[[bytes], object]) -> tuple[bytes, Chun
     return head, chain([head], chunks)
 
 
+def chunks_of(file: Any) -> Chunks:
+    return iter(lambda: file.read1(_CHUNK_BYTES), b"")
+
+
 def as_file(chunks: Chunks) -> io.BufferedReader:
     return io.BufferedReader(_ChunkFile(chunks), _CHUNK_BYTES)
 
 
 @contextmanager
 def seekable(chunks: Chunks) -> Iterator[IO[bytes]]:
-    """xlsx and Parquet keep their index at the end, which a pipe or gzip can't go to."""
+    """zip and Parquet keep their index at the end, which a pipe or gzip can't go to."""
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(as_file(chunks), copy)
         copy.seek(0)

@@ -1,14 +1,27 @@
 """What every format is read into."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from opinery.errors import BadEvent
 
+if TYPE_CHECKING:
+    from opinery_streams.files.columns import Columns
+
 Place: TypeAlias = int | str  # a line's number, or words for a place in a file that has no lines
-Record: TypeAlias = Mapping[str, object]
+Record: TypeAlias = Mapping[str, object]  # a cell that can't be read is a BadEvent
 Rows: TypeAlias = Iterator[tuple[Place, Record | BadEvent]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a format's reader is told."""
+
+    columns: "Columns"
+    sheet: str | None
+    note: Callable[[str], None]
+    arrived: int  # lines that a pipe gives without a wait
 
 
 @dataclass(frozen=True)

@@ -52,3 +52,9 @@ def test_an_order_that_never_shows_is_asked_for(read):
 
 def test_spelled_dates_in_json_lines(read):
     assert days(read(as_json_lines([{"photo": "p", "text": "", "time": "08 22, 2013"}]))) == ["2013-08-22"]
+
+
+@pytest.mark.parametrize("number", [20240315, 20240315.0, 20240315000000, *(1710460800 * 1000**n for n in range(4))])
+def test_a_number_is_the_same_time_in_a_message_and_in_a_cell(read, number):
+    for content in as_json_lines([{"photo": "p", "text": "", "time": number}]), dated(str(number)):
+        assert read(content).events[0].time.isoformat() == "2024-03-15T00:00:00+00:00"

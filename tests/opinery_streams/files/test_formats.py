@@ -1,9 +1,14 @@
+import bz2
 import gzip
 import json
+import lzma
 import os
 from datetime import UTC, datetime
+from decimal import Decimal
 from pathlib import Path
+from uuid import UUID
 
+import polars
 import pytest
 from arro3.core import Array, DataType
 from hypothesis import given
@@ -12,8 +17,9 @@ from hypothesis import strategies as st
 from opinery.errors import OpineryError
 from opinery.events import Comment, Deletion, Visibility
 from opinery_streams.files import Layout, read_events
+from opinery_streams.files.packing import zstd
 from tests.support import tables
-from tests.support.tables import as_csv, as_json_lines, as_objects, as_parquet, as_xlsx
+from tests.support.tables import as_csv, as_json_lines, as_objects, as_parquet, as_xlsx, as_zip, edited
 
 ROWS = [
     ["id", "Photo ID", "Comment", "Date"],
@@ -43,6 +49,20 @@ SAVED = {
     "indented array": json.dumps(as_objects(ROWS), indent=2).encode("utf-8-sig"),
     "indented objects": "\n".join(json.dumps(row, indent=2) for row in as_objects(ROWS)),
     "xlsx": as_xlsx(Notes=[["Made today"]], Data=[["Comments"], [], *ROWS]),
+    "Strict Open XML": edited(
+        as_xlsx(Data=ROWS),
+        ("schemas.openxmlformats.org/spreadsheetml/2006", "purl.oclc.org/ooxml/spreadsheetml"),
+        ("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument"),
+    ),
+    "header on three lines": "Comments\n" + as_csv([["id", "Photo\nID", "Comment\r\ntext", "Date"], *ROWS[1:]]),
+    **{packing.__name__: packing.compress(as_csv(ROWS).encode()) for packing in (bz2, lzma, zstd)},
+    "zip": as_zip({"a/": "", "a/b.csv": as_csv(ROWS), "__MACOSX/a/._b.csv": "x", "README.txt": "x"}),
+    "zipped xlsx": as_zip({"b.xlsx": as_xlsx(Data=ROWS)}),
+    "wrapper": json.dumps({"message": "ok", "id": "request", "data": as_objects(ROWS)}),
+    "deep wrapper": json.dumps({"ok": 1, "page": {"tags": [{"n": 1}], "list": as_objects(ROWS)}}, indent=1),
+    "wrapper with a row on each line": '{"list": [\n' + ",\n".join(map(json.dumps, as_objects(ROWS))) + "\n]}",
+    "a wrapper on each line": as_json_lines({"list": [row]} for row in as_objects(ROWS)),
+    "keyed by id": json.dumps({"all": {row.pop("id"): row for row in as_objects(ROWS)}, "count": 3}),
 }
 
 
@@ -83,6 +103,41 @@ def test_xlsx_cells_are_read_as_they_are_shown(read):
     assert "lost digits" in found.bad["row 3"]
 
 
+def test_a_formula_with_an_error_or_no_value_spoils_its_row_if_the_column_is_used(read):
+    book = as_xlsx(Data=[["photo", "text", "sum"], [1, "a"], ["p", 2], ["q", "b", 2], ["r", 3]])
+    cells = {1: ' t="e"><v>#REF!</v>', 2: "><f>Z1</f><v/>", 3: ' t="str"><f>Z1</f><v></v>'}
+    found = read(edited(book, *((f'(<c r="..")( s="."|)><v>{old}</v>', rf"\1{new}") for old, new in cells.items())))
+    assert (found.each("photo"), found.each("text")) == (["q", "r"], ["b", ""])
+    assert "#REF!" in found.bad["row 2"] and "no saved value" in found.bad["row 3"]
+    assert "#REF!" in read("photo,text\n#REF!,a\n").bad["line 2"]
+
+
+def test_decimals_and_uuids_in_parquet(read, tmp_path):
+    ids = [UUID(int=1), UUID(bytes=b"sixteen letters!")]
+    photos = polars.Series([Decimal(70), Decimal("7.5")], dtype=polars.Decimal(38, 9))
+    uuids = Array([key.bytes for key in ids], DataType.binary()).cast(DataType.binary(16))
+    found = read(as_parquet(tmp_path / "p", id=uuids, photo=Array.from_arrow(photos), text=["a", "b"]))
+    assert (found.each("id"), found.each("photo")) == (list(map(str, ids)), ["70", "7.5"])
+
+
+def test_a_long_wrapper_lends_its_photo_but_not_its_id_or_time(read):
+    rows = [{"text": f"{number} " + "x" * 1000, "replies": [{"text": "Thanks"}]} for number in range(3000)]
+    found = read(json.dumps({"id": "page", "photo_id": "p", "time": "2024-01-02", "comments": rows}))
+    assert [(event.photo, event.text, event.time) for event in found.events] == [("p", r["text"], None) for r in rows]
+    assert len(set(found.each("id"))) == len(rows)
+
+
+@pytest.mark.parametrize("date", ["2024-01-02T00:00:00Z", 1704153600000, {"$numberLong": "1704153600000"}])
+def test_mongodb_types(read, date):
+    row = {"_id": {"$oid": "a1"}, "photo": {"$numberInt": "7"}, "text": "a", "time": {"$date": date}}
+    for content in json.dumps(row), json.dumps([row]):
+        assert read(content).events == [Comment("a1", "7", "a", time=CLEAN[0].time)]
+
+
+def test_a_nul_does_not_change_the_encoding(read):
+    assert read("photo,text\np,é\0\nq,it’s\n").events[1].text == "it’s"
+
+
 def test_two_likely_sheets_are_a_doubt(read):
     book = as_xlsx(May=[["photo", "text"], ["a", "x"]], June=[["photo", "text"], ["b", "x"]])
     with pytest.raises(OpineryError, match=r"--sheet NAME.*May, June"):
@@ -105,7 +160,7 @@ def test_an_encoding_that_shows_late(read):
 
 
 def test_a_stray_byte_spoils_only_its_row(read):
-    found = read("photo,text\np,it’s é\n".encode() + b"p,\xff\n")
+    found = read("photo,text\np,it’s é\n".encode() + b"p,\xff\n", encoding="utf-8")
     assert (found.each("text"), list(found.bad)) == (["it’s é"], ["line 3"])
 
 
@@ -143,10 +198,17 @@ def test_a_long_json_array_and_its_bad_items(read):
         ('[{"photo": "p", "text": "a"},\n{"photo": ', "line 2: item 2 is broken"),
         ('[{"photo": "p", "text": "a"},\n', "not closed"),
         (b"\xd0\xcf\x11\xe0" + bytes(50), "save it as xlsx"),
-        (SAVED["xlsx"][:500], "no whole xlsx"),
+        (SAVED["xlsx"][:500], "cut short"),
+        (edited(SAVED["xlsx"], ("</sheetData>", "")), "no whole xlsx"),
+        (edited(SAVED["xlsx"], ('<row r="5"', '<row r="2000000000"')), "past Excel's last"),
+        (as_zip({"a.csv": "", "b.csv": ""}), r"2 files \(a.csv, b.csv\)"),
+        (as_zip({"a.csv": bytes(17 << 20)}), "200 times its size"),
+        (zstd.compress(b"photo,text\n" + b"x" * (17 << 20)), "200 times its size"),
+        (gzip.compress(gzip.compress(gzip.compress(b"photo,text"))), "packed more than"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not CSV"),
         (gzip.compress(b"photo,text\n" * 99)[:-9], "can't read"),
     ],
-    ids=range(5),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_broken_file_is_refused(read, content, cause):
     with pytest.raises(OpineryError, match=cause):
