@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import datetime
 
 import msgspec
-import numpy as np
 
 from opinery.analyzer import Analyzer, in_batches
 from opinery.events import Comment, Review
@@ -13,8 +12,7 @@ from opinery.photos.features import FEATURES_FILE
 from opinery.photos.rules import Evidence
 from opinery.resources.rules import Polarity
 from opinery.rows import PhotoRow, ProductRow
-
-_MOST_CHARACTERS_AROUND = 200  # of a sentence, on each side of its usage
+from opinery.sentences import Sentences
 
 
 class FeatureRow(msgspec.Struct):
@@ -90,11 +88,7 @@ def remarks(analyzer: Analyzer, reviews: Sequence[Review], term: str, polarity: 
         if usage := next(
             (each for each in findings.usages if (each.resource, each.polarity) == (term, polarity)), None
         ):
-            tokens = analyzer.reader.tokenize([review.text])
-            sentence = tokens.sentence[np.flatnonzero((tokens.start == usage.start) & ~tokens.boundary)[0]]
-            words = np.flatnonzero((tokens.sentence == sentence) & ~tokens.boundary)
-            start = max(int(tokens.start[words[0]]), usage.start - _MOST_CHARACTERS_AROUND)
-            end = min(int(tokens.end[words[-1]]), usage.end + _MOST_CHARACTERS_AROUND)
+            start, end = Sentences(analyzer.reader, [review.text]).around(0, usage.start, usage.end)
             span = usage.start - start, usage.end - start
             found.append(Remark(review.id, review.product, review.time, review.text[start:end], *span))
     return found

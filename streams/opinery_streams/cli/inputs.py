@@ -1,6 +1,7 @@
 """Files and models as commands take them: with progress, and with every bad row reported."""
 
 import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,6 +13,7 @@ from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import progress, say
 from opinery_streams.files import STANDARD_INPUT, Layout, read_events, read_ratings
 from opinery_streams.files.repeats import Repeats
+from opinery_streams.files.table import Place
 
 if TYPE_CHECKING:
     from opinery.analyzer import Analyzer
@@ -48,6 +50,7 @@ class Inputs:
 
     def _read(self, kind: Kind, path: Path) -> Iterator[Event]:
         size = None if path == STANDARD_INPUT else path.stat().st_size
+        places: deque[Place] = deque(maxlen=1)
         with progress(path.name, size, "B") as bar:
             for event in read_events(
                 path,
@@ -56,9 +59,10 @@ class Inputs:
                 reject=lambda place, error: self._reject(f"{path}, {place}", error),
                 note=lambda note: say(f"{path}: {note}"),
                 on_bytes=lambda done: bar.update(done - bar.n),
+                on_place=places.append,
             ):
                 if self._remember and isinstance(event, Review | Comment):
-                    self.originals[event.id], self.origins[event.id] = event, (str(path), None)
+                    self.originals[event.id], self.origins[event.id] = event, (str(path), places[0])
                 yield event
 
     def _reject(self, where: str, error: BadEvent) -> None:

@@ -37,10 +37,6 @@ class Columns:
         """Each field's likeliest column by name, even if it is in doubt or a required one is missing."""
         return {field: groups[0][0] for field in self.schema.fields if (groups := self._candidates(field, names))}
 
-    def worth_reading(self, names: Collection[str]) -> set[str]:
-        """Every column that could be chosen."""
-        return {name for field in self.schema.fields for group in self._candidates(field, names) for name in group}
-
     def choose(
         self, names: Collection[str], settled: Mapping[str, str], sample: Sequence[Record] = ()
     ) -> dict[str, str]:

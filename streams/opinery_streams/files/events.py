@@ -13,7 +13,7 @@ from opinery_streams.files.formats import open_table
 from opinery_streams.files.layout import Layout
 from opinery_streams.files.names import EVENTS
 from opinery_streams.files.repeats import with_clashes_apart
-from opinery_streams.files.table import Objects, Record, in_words
+from opinery_streams.files.table import Objects, Place, Record, in_words
 
 
 def read_events(
@@ -23,6 +23,7 @@ def read_events(
     reject: Callable[[str, BadEvent], None],
     note: Callable[[str], None],
     on_bytes: Callable[[int], object],
+    on_place: Callable[[Place], object] = lambda _: None,
 ) -> Iterator[Event]:
     """`reject` hears of each bad row and its place, `note` of how the file is read, and `on_bytes` of how far."""
     columns, dates, fill = Columns(EVENTS[kind], layout), Dates(layout.dates), RowIds().fill
@@ -30,6 +31,7 @@ def read_events(
         if isinstance(table, Objects) and table.lines and layout == Layout() and _are_messages(table.sample, columns):
             _note_likely_keys(table.sample, columns, note)
             for number, line in table.lines:
+                on_place(number)
                 try:
                     yield fill(decode(kind, line))
                 except BadEvent as error:
@@ -39,6 +41,7 @@ def read_events(
         if "id" not in columns.named:
             rows = with_clashes_apart(rows, note)
         for place, row in with_order_settled(rows, dates, note):
+            on_place(place)
             try:
                 if isinstance(row, BadEvent):
                     raise row

@@ -18,7 +18,7 @@ class Layout:
     # For required fields that no column holds. They don't change how a file that has the columns is read.
     fallbacks: Mapping[str, str] = field(default_factory=dict, compare=False)
     dates: DateOrder | None = None
-    encoding: str | None = None
+    encoding: str | None = field(default=None, compare=False)  # it says nothing of how strictly rows are read
     sheet: str | None = None
 
     def check(self, *kinds: Kind) -> None:

@@ -241,3 +241,9 @@ def test_a_pipe_gives_each_row_as_it_comes(header, row):
     os.close(sink)
     assert list(events) == []
     os.close(source)
+
+
+def test_naming_the_encoding_does_not_change_how_json_lines_are_read(read):
+    content = b'{"id": "1", "photo": "NA", "text": "Nice", "author": "null", "time": "5 March 2024"}\n'
+    content += b'{"id": "2", "photo": "NA", "text": "Nice", "author": "null"}\n'
+    assert read(content, encoding="utf-8") == read(content)
