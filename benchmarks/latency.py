@@ -8,7 +8,7 @@ from collections import Counter
 import uvloop
 
 from benchmarks.bench import percentile, seconds_for
-from opinery.analyzer import Analyzer
+from opinery.analysis.analyzer import Analyzer
 from opinery.model.folder import Model
 from opinery_streams import AsyncClient, PhotoUpdate
 

@@ -4,7 +4,7 @@ import os
 from urllib.request import urlopen
 
 from benchmarks.bench import OPINERY, percentile, seconds_for, timed, wait_for
-from opinery_streams.local.process import Child
+from opinery_streams.downloads.process import Child
 from opinery_streams.local.service import free_port
 
 

@@ -6,7 +6,7 @@ import time
 from typing import NamedTuple
 
 from benchmarks.bench import OPINERY, PEERS, cpu_seconds, peak_megabytes, timed, wait_for
-from opinery_streams.local.process import Child
+from opinery_streams.downloads.process import Child
 
 
 class Run(NamedTuple):

@@ -6,7 +6,7 @@ RUN python -m venv /opt/opinery \
     && /opt/opinery/bin/pip install --no-cache-dir -c /src/constraints.txt /src
 # Fetched now, so that a running worker needs no network but Kafka and Redis.
 RUN XDG_CACHE_HOME=/opt/opinery/cache RATTLER_CACHE_DIR=/tmp/rattler /opt/opinery/bin/python -c \
-    "from opinery_streams.local.pipeline import ensure_spacy_pipeline as ensure; ensure('en_core_web_sm', print)"
+    "from opinery_streams.downloads.pipeline import ensure_spacy_pipeline as ensure; ensure('en_core_web_sm', print)"
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home opinery

@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from opinery.analyzer import Analyzer
+from opinery.analysis.analyzer import Analyzer
 from opinery.model.folder import METHODS, Model
-from opinery_streams.local.pipeline import ensure_spacy_pipeline
+from opinery_streams.downloads.pipeline import ensure_spacy_pipeline
 from opinery_streams.local.stack import Stack
 from tests.support.deployment import Deployment
 

@@ -12,11 +12,11 @@ import jsonschema
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery.errors import BadEvent
-from opinery.events import decode
+from opinery.base.errors import BadEvent
+from opinery.base.events import decode
 from opinery_streams import cli
-from opinery_streams.local import programs
-from opinery_streams.local.cache import Download
+from opinery_streams.downloads import programs
+from opinery_streams.downloads.cache import Download
 from opinery_streams.schemas import documents
 from tests.support.command import COMMAND, environment, opinery
 

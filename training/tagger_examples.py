@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints, after, before
+from opinery.base.arrays import Bools, Ints, after, before
 from opinery.text.builtin.lexicon import ENDING, NAME, Lexicon
 from opinery.text.builtin.network import windows
 from opinery.text.builtin.tagger import UNSURE

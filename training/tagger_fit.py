@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
 from opinery.text.builtin.network import EMBEDDING_SIZE, HIDDEN_CEILING, HIDDEN_SHIFT, HIDDEN_SIZE, REACH
 from opinery.text.tags import Tag
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from opinery.arrays import Bools, Floats, Ints, after, before
+from opinery.base.arrays import Bools, Floats, Ints, after, before
 from opinery.text.tags import ADJECTIVES, ADVERBS, COMMON_NOUNS, NOUNS, VERBS, Tag
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import word_set

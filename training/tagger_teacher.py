@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from opinery.arrays import before
+from opinery.base.arrays import before
 from opinery.text.clean import clean
 from opinery.text.taggers import SpacyTagger
 from opinery.text.tokenizer import Tokenizer
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import Vocabulary
-from opinery_streams.local.pipeline import ensure_spacy_pipeline
+from opinery_streams.downloads.pipeline import ensure_spacy_pipeline
 from training.tagger_labels import is_name
 
 TEACHER = "en_core_web_sm"

@@ -15,12 +15,12 @@ from scipy.stats import spearmanr
 from tabulate import tabulate
 
 import opinery.model
-from opinery.arrays import Bools, Floats, Ints
-from opinery.events import Comment
+from opinery.base.arrays import Bools, Floats, Ints
+from opinery.base.events import Comment
+from opinery.learning.quality import FOLDS, PULL, learn, predict
+from opinery.learning.quality_examples import Examples, normal_scores
 from opinery.model.folder import Model
 from opinery.photos.quality.clues import ANY_COMMENT
-from opinery.photos.quality.examples import Examples, normal_scores
-from opinery.photos.quality.learn import FOLDS, PULL, learn, predict
 from opinery.photos.quality.score import PRIOR_COMMENTS
 from opinery.photos.quality.table import QUALITY_FILE, ClueWeights
 from opinery_streams.cli.inputs import ratings_in

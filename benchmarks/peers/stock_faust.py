@@ -21,7 +21,7 @@ if os.environ["PEER_SCORER"] == "vader":
 else:
     import spacy
 
-    from opinery_streams.local.pipeline import ensure_spacy_pipeline
+    from opinery_streams.downloads.pipeline import ensure_spacy_pipeline
 
     ensure_spacy_pipeline("en_core_web_sm", print)
     nlp = spacy.load("en_core_web_sm", exclude=["parser", "ner"])

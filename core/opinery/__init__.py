@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from opinery.exports import lazy_exports
+from opinery.base.exports import lazy_exports
 
 if TYPE_CHECKING:
     from opinery.api import (
@@ -16,12 +16,12 @@ if TYPE_CHECKING:
         show_photo,
         show_resource,
     )
-    from opinery.errors import BadEvent, NotFound, OpineryError, ServiceError
-    from opinery.frames import to_columns
+    from opinery.base.errors import BadEvent, NotFound, OpineryError, ServiceError
+    from opinery.base.frames import to_columns
+    from opinery.base.rows import PhotoRow, ProductRow, ResourceRow, TrendRow
     from opinery.photos.rules import CommentScores, Evidence
-    from opinery.resources.report import ProductReport
-    from opinery.resources.rules import Usage
-    from opinery.rows import PhotoRow, ProductRow, ResourceRow, TrendRow
+    from opinery.questions.report import ProductReport
+    from opinery.reviews.rules import Usage
 
 __all__ = [
     "BadEvent",
@@ -52,11 +52,11 @@ __getattr__ = lazy_exports(
     {
         "api": "rank_photos rank_products rank_resources read_comment read_comments read_review read_reviews"
         " show_photo show_resource",
-        "errors": "BadEvent NotFound OpineryError ServiceError",
-        "frames": "to_columns",
+        "base.errors": "BadEvent NotFound OpineryError ServiceError",
+        "base.frames": "to_columns",
         "photos.rules": "CommentScores Evidence",
-        "resources.report": "ProductReport",
-        "resources.rules": "Usage",
-        "rows": "PhotoRow ProductRow ResourceRow TrendRow",
+        "questions.report": "ProductReport",
+        "reviews.rules": "Usage",
+        "base.rows": "PhotoRow ProductRow ResourceRow TrendRow",
     },
 )

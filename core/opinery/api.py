@@ -7,20 +7,21 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias, TypeVar, cast
 
-from opinery import batch, showing
-from opinery.analyzer import Analyzer, in_batches
-from opinery.errors import OpineryError, require_one_of
-from opinery.events import Event, Kind, fold
-from opinery.evidence import PhotoEvidence, ResourceEvidence
-from opinery.frames import Rows, event_of, records, texts_in
+from opinery.analysis import batch
+from opinery.analysis.analyzer import Analyzer, in_batches
+from opinery.base.errors import OpineryError, require_one_of
+from opinery.base.events import Event, Kind, fold
+from opinery.base.frames import Rows, event_of, records, texts_in
+from opinery.base.row_ids import RowIds
+from opinery.base.rows import PHOTO_SCORES, PhotoRow, PhotoScore, ResourceRow
 from opinery.model.folder import METHODS, Model
 from opinery.photos import totals
 from opinery.photos.rules import CommentScores
-from opinery.resources.periods import Months, Per
-from opinery.resources.report import ProductQuestion, ProductReport
-from opinery.resources.rules import Usage
-from opinery.row_ids import RowIds
-from opinery.rows import PHOTO_SCORES, PhotoRow, PhotoScore, ResourceRow
+from opinery.questions import showing
+from opinery.questions.evidence import PhotoEvidence, ResourceEvidence
+from opinery.questions.report import ProductQuestion, ProductReport
+from opinery.reviews.periods import Months, Per
+from opinery.reviews.rules import Usage
 
 ModelName: TypeAlias = str | PathLike[str]  # "default", "paper", or a model's folder
 Result = TypeVar("Result")

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 import opinery
 from opinery.photos.rules import Evidence
-from opinery.resources.rules import Usage
+from opinery.reviews.rules import Usage
 
 # Results are kept as plain data in `user_data`, which survives `to_bytes` and `n_process`.
 _ATTRIBUTES: dict[str, Any] = {

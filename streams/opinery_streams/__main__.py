@@ -1,4 +1,4 @@
-from opinery.tuning import tune_process
+from opinery.base.tuning import tune_process
 
 
 def main() -> None:

@@ -10,9 +10,9 @@ from typing import Any
 
 import msgspec
 
-from opinery.events import MAX_FIELD_CHARACTERS, MAX_TEXT_CHARACTERS, Comment, Review
-from opinery_streams.settings import Settings
-from opinery_streams.updates import Update
+from opinery.base.events import MAX_FIELD_CHARACTERS, MAX_TEXT_CHARACTERS, Comment, Review
+from opinery_streams.base.settings import Settings
+from opinery_streams.base.updates import Update
 
 _DIALECT = "http://json-schema.org/draft-07/schema#"  # which AsyncAPI's schemas extend
 _NAME = {"type": ["string", "integer"], "minLength": 1, "maxLength": MAX_FIELD_CHARACTERS}

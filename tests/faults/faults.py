@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from confluent_kafka import OFFSET_END, TopicPartition
 from confluent_kafka.admin import NewPartitions
 
-from opinery.analyzer import Analyzer
-from opinery.events import KINDS
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.events import KINDS
 from opinery_streams.agents.consumer import SESSION_SECONDS
-from opinery_streams.status import input_logs, lag_by_topic, read_status
+from opinery_streams.operations.status import input_logs, lag_by_topic, read_status
 from opinery_streams.store.positions import read_positions
 from tests.faults.rig import PATIENCE_SECONDS
 from tests.support.histories import untidy

@@ -9,8 +9,8 @@ from itertools import count
 
 from confluent_kafka.admin import AdminClient
 
-from opinery.events import KINDS
-from opinery_streams.status import read_status
+from opinery.base.events import KINDS
+from opinery_streams.operations.status import read_status
 from opinery_streams.store.workers import live_workers
 from tests.faults import traps
 from tests.support.deployment import Deployment, shipped_analyzer, wait_for

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 import redis
 
-from opinery_streams.settings import Settings
+from opinery_streams.base.settings import Settings
 from opinery_streams.store import redis_client
 from opinery_streams.store.connection import Store
 from opinery_streams.store.queues import domains_to_rank

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from opinery import batch
-from opinery.analyzer import Analyzer, isolating_failures
-from opinery.errors import BadEvent
-from opinery.events import Comment, Deletion, Review, Visibility, decode
+from opinery.analysis import batch
+from opinery.analysis.analyzer import Analyzer, isolating_failures
+from opinery.base.errors import BadEvent
+from opinery.base.events import Comment, Deletion, Review, Visibility, decode
 from opinery.model.folder import Model
 from tests.support.histories import untidy
 
@@ -91,7 +91,7 @@ def test_running_out_of_memory_is_no_events_fault():
 
 
 def test_several_processes_give_the_same_results(monkeypatch):
-    monkeypatch.setattr("opinery.analyzer._BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr("opinery.analysis.analyzer._BATCH_CHARACTERS", 2000)
     events = [decode("comments", json.dumps(event).encode()) for event in untidy("comments", random.Random(1))]
     alone, helped = Analyzer(Model.shipped()), Analyzer(Model.shipped(), processes=3)
     assert batch.photo_rows(helped, events) == batch.photo_rows(alone, events)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery.errors import BadEvent
-from opinery.events import KINDS, Comment, Deletion, Review, Visibility, decode, encode, fields_of, from_fields
+from opinery.base.errors import BadEvent
+from opinery.base.events import KINDS, Comment, Deletion, Review, Visibility, decode, encode, fields_of, from_fields
 
 
 def comment(**fields):

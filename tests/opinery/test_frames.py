@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 import opinery
-from opinery.events import Review
-from opinery.frames import event_of, records
+from opinery.base.events import Review
+from opinery.base.frames import event_of, records
 
 TIME = datetime(2025, 3, 1, 12, tzinfo=UTC)
 COLUMNS = {

@@ -2,10 +2,10 @@ import multiprocessing
 
 import pytest
 
-from opinery import analyzer as analyzer_module
-from opinery import batch, parallel
-from opinery.analyzer import Analyzer
-from opinery.events import Comment
+from opinery.analysis import analyzer as analyzer_module
+from opinery.analysis import batch, parallel
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.events import Comment
 from opinery.model.folder import Model
 
 COMMENTS = [Comment(id=str(n), photo=f"p{n % 7}", text=f"{('Great', 'Awful')[n % 3 == 0]} light") for n in range(60)]

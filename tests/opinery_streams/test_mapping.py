@@ -4,9 +4,9 @@ import time
 import pytest
 from confluent_kafka.admin import AdminClient, NewTopic
 
-from opinery.errors import BadEvent, OpineryError
-from opinery.events import Comment, Deletion
-from opinery_streams.mapping import read_mappings
+from opinery.base.errors import BadEvent, OpineryError
+from opinery.base.events import Comment, Deletion
+from opinery_streams.base.mapping import read_mappings
 from tests.support.deployment import wait_for
 
 FIELDS = """

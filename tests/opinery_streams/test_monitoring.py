@@ -10,7 +10,7 @@ from tests.support.deployment import wait_for
 
 HANGS_ON_A_WORD = """
 import time
-from opinery.analyzer import Analyzer
+from opinery.analysis.analyzer import Analyzer
 comments = Analyzer.comments
 def faulty(self, batch):
     if any("hang" in comment.text for comment in batch):

@@ -2,7 +2,7 @@ import pytest
 from aiokafka import errors as kafka
 from redis import exceptions as redis
 
-from opinery_streams.outages import is_outage
+from opinery_streams.base.outages import is_outage
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,15 @@ from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery.errors import OpineryError
-from opinery.events import KINDS
+from opinery.base.errors import OpineryError
+from opinery.base.events import KINDS
 from opinery_streams import AsyncClient
+from opinery_streams.base.settings import SECURITY, Settings, variable_of
 from opinery_streams.cli.services import ask, run
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.subscribing import subscribe
 from opinery_streams.local.deployment import start_worker
 from opinery_streams.local.service import HOST, free_port
-from opinery_streams.settings import SECURITY, Settings, variable_of
 from opinery_streams.store.connection import Store
 from tests.support.command import SAMPLE, opinery, rows, sample
 from tests.support.deployment import Deployment, wait_for

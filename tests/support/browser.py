@@ -6,7 +6,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from opinery_streams.local.cache import Download
+from opinery_streams.downloads.cache import Download
 
 _ADVICE = "put `chromium` on PATH"
 # Debian's packages bring the libraries and fonts that a bare system lacks, which Playwright's own download does not.

@@ -14,20 +14,20 @@ import msgspec
 import pytest
 import redis
 
-from opinery import batch
-from opinery.analyzer import Analyzer
-from opinery.events import decode
+from opinery.analysis import batch
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.events import decode
+from opinery.base.rows import PHOTO_SCORES
 from opinery.model.folder import Model
 from opinery.photos.totals import rank_photos
-from opinery.resources.periods import Months
-from opinery.resources.report import ProductQuestion
-from opinery.rows import PHOTO_SCORES
+from opinery.questions.report import ProductQuestion
+from opinery.reviews.periods import Months
+from opinery_streams.base.settings import Settings
+from opinery_streams.downloads.process import Child
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.topics import ensure_topics
 from opinery_streams.local.deployment import start_worker
-from opinery_streams.local.process import Child
-from opinery_streams.settings import Settings
-from opinery_streams.status import wait_until_settled
+from opinery_streams.operations.status import wait_until_settled
 from opinery_streams.store import queries
 from opinery_streams.store.connection import Store
 from tests.support import command

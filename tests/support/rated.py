@@ -2,7 +2,7 @@
 
 import random
 
-from opinery.events import Comment
+from opinery.base.events import Comment
 
 _REMARKS = ["Terrible, blurry photo.", "A bit too dark.", "Nice shot.", "Lovely light.", "Stunning, a perfect image!"]
 _SLANG = ["This one is zorp.", "It is a tree.", "This one is blick."]

@@ -9,7 +9,7 @@ from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from opinery_streams.local.process import Child
+from opinery_streams.downloads.process import Child
 from tests.support.command import COMMAND, environment
 from tests.support.deployment import wait_for
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import msgspec
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery.model.migration import from_format_1
 
 FORMAT = 2

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from opinery.arrays import Bools, Ints, split_by
-from opinery.events import Comment
+from opinery.base.arrays import Bools, Ints, split_by
+from opinery.base.events import Comment
 from opinery.text.tokens import Tokens
 
 MIN_REGION_PEOPLE = 500  # the paper's smallest region had 603

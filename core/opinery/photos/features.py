@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from opinery.arrays import Bools
+from opinery.base.arrays import Bools
 from opinery.model.folder import terms_file
 from opinery.text.tags import NOUNS
 from opinery.text.tokens import Tokens

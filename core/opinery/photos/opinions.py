@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints, before, split_by
+from opinery.base.arrays import Bools, Ints, before, split_by
+from opinery.base.rows import MILLION
 from opinery.model.folder import Combine
 from opinery.photos.rules import Evidence
-from opinery.rows import MILLION
 from opinery.text.tokens import Tokens
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from opinery.arrays import Ints
-from opinery.events import Comment
+from opinery.base.arrays import Ints
+from opinery.base.events import Comment
+from opinery.base.rows import MILLION
 from opinery.model.folder import Model
 from opinery.photos import features
 from opinery.photos.counts import WordCounts
@@ -15,7 +16,6 @@ from opinery.photos.patterns import NEGATIONS, is_negated, referents
 from opinery.photos.rules import Opinions
 from opinery.photos.screen import screen
 from opinery.photos.weights import WEIGHTS_FILE, Weights, weights_file
-from opinery.rows import MILLION
 from opinery.text.reader import Reader
 from opinery.text.tags import ADJECTIVES, NOUNS
 from opinery.text.tokens import Tokens

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints
+from opinery.base.arrays import Bools, Ints
 from opinery.text.tags import ADJECTIVES, ADVERBS, NOUNS, VERBS, Tag
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import word_set

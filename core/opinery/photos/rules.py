@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 import msgspec
 
-from opinery.events import Comment
+from opinery.base.events import Comment
 
 if TYPE_CHECKING:  # the command line needs these types, and starts sooner without numpy
-    from opinery.arrays import Ints
+    from opinery.base.arrays import Ints
 
 Axis: TypeAlias = Literal["po", "gs"]
 

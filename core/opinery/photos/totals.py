@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import msgspec
 
-from opinery.events import EPOCH, Comment
-from opinery.rows import MILLION, PhotoRow, PhotoScore
-from opinery.sums import Sums
+from opinery.base.events import EPOCH, Comment
+from opinery.base.rows import MILLION, PhotoRow, PhotoScore
+from opinery.totals.sums import Sums
 
 EVERYWHERE = ""  # the region of a photo's overall totals
 PERSON_BYTES = 8

@@ -6,11 +6,11 @@ from statistics import linear_regression
 
 import numpy as np
 
-from opinery.arrays import Ints
-from opinery.errors import OpineryError
+from opinery.base.arrays import Ints
+from opinery.base.errors import OpineryError
+from opinery.base.rows import MILLION
 from opinery.model.folder import Model, numbers_file
 from opinery.photos.counts import RegionCounts
-from opinery.rows import MILLION
 from opinery.text.vocabulary import Vocabulary, WordTable
 
 WEIGHTS_FILE = "weights.tsv"

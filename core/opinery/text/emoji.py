@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from opinery.arrays import Bools
+from opinery.base.arrays import Bools
 from opinery.text.tokens import Tokens
 
 EMOJI = r"[\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"

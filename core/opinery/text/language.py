@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from opinery.arrays import Bools
+from opinery.base.arrays import Bools
 from opinery.text.tokens import Tokens
 
 _NO_WORD, _UNKNOWN, _ENGLISH, _MAYBE_ENGLISH, _FOREIGN, _ACCENTED = _KINDS = range(6)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
 from opinery.text.vocabulary import Vocabulary
 
 _IS_VISIBLE = np.array([not chr(code).isspace() for code in range(0x3002)])  # U+3000 is the last space

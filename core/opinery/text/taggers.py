@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery.text.tags import from_penn
 from opinery.text.tokens import Tokens
 

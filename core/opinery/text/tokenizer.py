@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from opinery.arrays import Bools, GrowingArray, Ints, after, before, ranges
+from opinery.base.arrays import Bools, GrowingArray, Ints, after, before, ranges
 from opinery.text.runs import RunFinder
 from opinery.text.splitter import Splitter
 from opinery.text.tags import Tag

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints, after
+from opinery.base.arrays import Bools, Ints, after
 from opinery.text.tags import Tag
 from opinery.text.vocabulary import Vocabulary
 

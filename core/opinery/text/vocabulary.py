@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from opinery.arrays import Bools, GrowingArray, Ints
+from opinery.base.arrays import Bools, GrowingArray, Ints
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -16,7 +16,7 @@ from typing import Any
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.journal import write_journal
 from opinery_streams.kafka.sources import Source
-from opinery_streams.status import input_logs, lag_by_topic, still_held
+from opinery_streams.operations.status import input_logs, lag_by_topic, still_held
 from opinery_streams.store.applying import apply_events, records_of
 from opinery_streams.store.connection import Conflict
 from opinery_streams.store.lease import Lease
@@ -63,7 +63,11 @@ async def _wait_until_caught_up(context: Context, lease: Lease) -> None:
 
 async def _audit(context: Context, lease: Lease, source: Source) -> None:
     cluster, store, beat = context.cluster, context.store, partial(context.health.beat, "audit")
-    logs = {lane: each for lane, each in (await context.logs(source.kind)).items() if each.source.topic == source.topic}
+    logs = {
+        log_number: each
+        for log_number, each in (await context.logs(source.kind)).items()
+        if each.source.topic == source.topic
+    }
     if not logs:
         return
     spans = await cluster.offset_ranges([each.partition for each in logs.values()])

@@ -17,9 +17,9 @@ from mode import Service
 
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.feed import Bundle, Feed
+from opinery_streams.base.outages import through_outages
 from opinery_streams.kafka.clients import Consumer
 from opinery_streams.kafka.cluster import consumer_options
-from opinery_streams.outages import through_outages
 
 Result = TypeVar("Result")
 

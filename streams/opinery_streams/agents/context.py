@@ -9,17 +9,17 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from opinery.analyzer import Analyzer
-from opinery.events import KINDS, Kind
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.events import KINDS, Kind
 from opinery.model.folder import Model
 from opinery_streams.agents.journal import follow_journal
-from opinery_streams.analyzers import ready_analyzer
-from opinery_streams.deployment import settle_model
+from opinery_streams.base.monitoring.health import Health
 from opinery_streams.kafka.catalog import read_catalog
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sources import Source, read_sources
-from opinery_streams.monitoring.health import Health
-from opinery_streams.places import Logs, logs_of
+from opinery_streams.operations.analyzers import ready_analyzer
+from opinery_streams.operations.deployment import settle_model
+from opinery_streams.operations.partitions import Logs, logs_of
 from opinery_streams.store.catalog import stored_catalog
 from opinery_streams.store.connection import Conflict, Store
 from opinery_streams.store.meta import may_write

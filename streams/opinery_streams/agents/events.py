@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 import msgspec
 
-from opinery.errors import AnalysisFailed
+from opinery.base.errors import AnalysisFailed
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.examine import Outcome, examine
 from opinery_streams.agents.feed import Bundle
 from opinery_streams.agents.journal import write_journal
+from opinery_streams.base.monitoring import metrics
+from opinery_streams.base.outages import through_outages
 from opinery_streams.kafka.compaction import is_compacted
 from opinery_streams.kafka.dead_letters import dead_letter
 from opinery_streams.kafka.sending import send_all
-from opinery_streams.monitoring import metrics
-from opinery_streams.outages import through_outages
-from opinery_streams.places import ends_in
+from opinery_streams.operations.partitions import ends_in
 from opinery_streams.store.applying import apply_events
 from opinery_streams.store.comments import apply_visibility
 from opinery_streams.store.connection import Conflict, Transaction
@@ -118,7 +118,7 @@ class EventAgent:
         source, slices = bundle.source, bundle.slices
         merge = reading_from(
             {
-                source.lane(each.partition.partition): each.end.base + each.furthest
+                source.log_number(each.partition.partition): each.end.base + each.furthest
                 for each in slices
                 if each.end.reuses_offsets
             }

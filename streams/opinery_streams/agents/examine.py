@@ -7,9 +7,9 @@ from typing import Any
 
 from aiokafka import ConsumerRecord
 
-from opinery.analyzer import Analyzer, in_batches, isolating_failures
-from opinery.errors import BadEvent
-from opinery.events import Comment, Review, Visibility, order_key
+from opinery.analysis.analyzer import Analyzer, in_batches, isolating_failures
+from opinery.base.errors import BadEvent
+from opinery.base.events import Comment, Review, Visibility, order_key
 from opinery_streams.agents.feed import Bundle, Slice
 from opinery_streams.kafka.compaction import require_safe_keys
 from opinery_streams.kafka.orders import written_ends
@@ -38,7 +38,7 @@ def examine(analyzer: Analyzer, bundle: Bundle, is_compacted: bool) -> Outcome:
     texts: list[Review | Comment] = []
     origins: list[tuple[Slice, ConsumerRecord, Record[Any]]] = []
     for each in bundle.slices:
-        lane, base = source.lane(each.partition.partition), each.end.base
+        log_number, base = source.log_number(each.partition.partition), each.end.base
         for record in each.records:
             offset = base + record.offset
             try:
@@ -46,7 +46,7 @@ def examine(analyzer: Analyzer, bundle: Bundle, is_compacted: bool) -> Outcome:
             except BadEvent as error:
                 outcome.dead[place_name(each.name, offset)] = record, error.with_traceback(None)
                 continue
-            entry: Record[Any] = Record(record.timestamp, lane, offset, None)
+            entry: Record[Any] = Record(record.timestamp, log_number, offset, None)
             if isinstance(event, Visibility):
                 entry.value = event.hidden
                 outcome.visibility.append((event.photo, entry))

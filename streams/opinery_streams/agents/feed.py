@@ -13,9 +13,9 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.errors import IllegalStateError, NoOffsetForPartitionError, OffsetOutOfRangeError
 
 from opinery_streams.agents.context import Context
+from opinery_streams.base.outages import through_outages
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sources import Source
-from opinery_streams.outages import through_outages
 from opinery_streams.store.positions import Position, partition_name, read_positions
 
 Result = TypeVar("Result")

@@ -10,12 +10,13 @@ from typing import Any, Literal
 
 import msgspec
 
-from opinery.events import Kind
-from opinery_streams.kafka.catalog import JOURNAL_KEY, Catalog, read_on
+from opinery.base.events import Kind
+from opinery_streams.base.catalog import Catalog
+from opinery_streams.kafka.catalog import JOURNAL_KEY, read_on
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.kafka.sources import sources_in
-from opinery_streams.places import Logs, logs_of
+from opinery_streams.operations.partitions import Logs, logs_of
 from opinery_streams.store.applying import apply_events
 from opinery_streams.store.catalog import save_catalog, stored_catalog
 from opinery_streams.store.comments import apply_visibility

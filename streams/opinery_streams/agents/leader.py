@@ -8,7 +8,7 @@ from contextlib import suppress
 from redis import RedisError
 
 from opinery_streams.agents.context import Context
-from opinery_streams.outages import through_outages
+from opinery_streams.base.outages import through_outages
 from opinery_streams.store.connection import Conflict
 from opinery_streams.store.lease import LEASE_SECONDS, Lease
 

@@ -12,8 +12,8 @@ from aiokafka.errors import KafkaError
 
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.journal import write_journal
-from opinery_streams.kafka.copies import send_again
-from opinery_streams.outages import is_refusal
+from opinery_streams.base.outages import is_refusal
+from opinery_streams.operations.copies import send_again
 from opinery_streams.store.comments import comment_records, endangered_comments, visibility_records
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.meta import expect_model

@@ -6,11 +6,11 @@ import time
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack
 
-from opinery.analyzer import Analyzer
-from opinery.parallel import helper_processes, its_analyzer
-from opinery.resources.totals import rank_terms
+from opinery.analysis.analyzer import Analyzer
+from opinery.analysis.parallel import helper_processes, its_analyzer
+from opinery.reviews.totals import rank_terms
 from opinery_streams.agents.context import Context
-from opinery_streams.settings import Settings
+from opinery_streams.base.settings import Settings
 from opinery_streams.store.connection import Store
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.queues import domains_to_rank

@@ -10,14 +10,14 @@ from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaError
 
 from opinery_streams.agents.context import Context
+from opinery_streams.base.outages import describe, is_refusal
+from opinery_streams.base.updates import ANNOUNCED_TERMS, PhotoUpdate, ResourcesUpdate, Update
 from opinery_streams.kafka.sending import Message, send_all
-from opinery_streams.outages import describe, is_refusal
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.meta import expect_model
 from opinery_streams.store.queries import domain_resources
 from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce
 from opinery_streams.store.results import announce_anew, announced_topic, expect_version, next_version, write_photos
-from opinery_streams.updates import ANNOUNCED_TERMS, PhotoUpdate, ResourcesUpdate, Update
 
 _CHANGES_AT_A_TIME = 2000
 _TRANSACTION_SECONDS = 30

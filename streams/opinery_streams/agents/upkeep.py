@@ -9,16 +9,16 @@ from typing import cast
 from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.agents.app import App
 from opinery_streams.agents.consumer import BundleConsumer
 from opinery_streams.agents.context import Context
-from opinery_streams.deployment import rebuild_if_keys_are_lost
+from opinery_streams.base.monitoring import metrics
+from opinery_streams.base.outages import through_outages
 from opinery_streams.kafka.compaction import is_compacted, require_safe_topic
 from opinery_streams.kafka.topics import ensure_topics
-from opinery_streams.monitoring import metrics
-from opinery_streams.outages import through_outages
-from opinery_streams.status import input_logs, lag_by_topic
+from opinery_streams.operations.deployment import rebuild_if_keys_are_lost
+from opinery_streams.operations.status import input_logs, lag_by_topic
 from opinery_streams.store.census import unchecked_evictions
 from opinery_streams.store.meta import check_server
 from opinery_streams.store.positions import Position, partition_name, read_positions

@@ -23,13 +23,13 @@ from opinery_streams.agents.misfiled import mend_misfiled
 from opinery_streams.agents.ranking import rank
 from opinery_streams.agents.updates import announce
 from opinery_streams.agents.upkeep import Upkeep, check_services, check_sources, take_census
+from opinery_streams.base.mapping import Mapping
+from opinery_streams.base.monitoring.health import Health
+from opinery_streams.base.outages import through_outages
+from opinery_streams.base.settings import Settings
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sources import add_sources
 from opinery_streams.kafka.topics import topic_warnings
-from opinery_streams.mapping import Mapping
-from opinery_streams.monitoring.health import Health
-from opinery_streams.outages import through_outages
-from opinery_streams.settings import Settings
 from opinery_streams.store.connection import Store
 from opinery_streams.store.workers import sign_out
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import click
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.cli import (
     analyze,
     dead_letters,

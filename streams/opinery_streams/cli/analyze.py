@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from opinery.errors import OpineryError
-from opinery.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.base.errors import OpineryError
+from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
 from opinery_streams.cli.options import ModelChoice, View, When
@@ -49,9 +49,10 @@ def reviews(
         raise click.UsageError("--each ranks nothing, so it takes no --resource, --per or --worst")
     if when.per and not resources:
         raise click.UsageError("--per shows each product's trend: name a resource with --resource")
-    from opinery import batch, findings
-    from opinery.resources.report import without_time
-    from opinery.resources.totals import from_the_bottom
+    from opinery.analysis import batch
+    from opinery.questions import findings
+    from opinery.questions.report import without_time
+    from opinery.reviews.totals import from_the_bottom
 
     limit = view.limit(all_unless_table=True)
     timed: dict[str, bool] = {}
@@ -114,8 +115,9 @@ def comments(
     """What people think of each photograph (PO), and how they feel about its subject (GS)."""
     if each and min_comments:
         raise click.UsageError("--each ranks nothing, so it takes no --min-comments")
-    from opinery import batch, findings
+    from opinery.analysis import batch
     from opinery.photos.totals import rank_photos
+    from opinery.questions import findings
 
     limit = view.limit(all_unless_table=True)
     with Inputs(layout, "comments", remember=each and view.format_ != "jsonl") as inputs:

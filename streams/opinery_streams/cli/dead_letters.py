@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.output import Format, print_rows, say
 from opinery_streams.cli.services import ask
 from opinery_streams.cli.status import wait_with_progress
-from opinery_streams.settings import Settings
 
 if TYPE_CHECKING:
     from opinery_streams.store.connection import Store
@@ -33,9 +33,9 @@ def list_(count: int | None, format_: Format, settings: Settings) -> None:
     """Show them, oldest first, each with its cause."""
     from contextlib import aclosing
 
-    from opinery_streams.dead_letters import DeadLetter, list_dead_letters
     from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.status import require_topics
+    from opinery_streams.operations.dead_letters import DeadLetter, list_dead_letters
+    from opinery_streams.operations.status import require_topics
 
     limit = count or (_TABLE_ROWS if format_ == "table" else None)
 
@@ -64,9 +64,9 @@ def replay(settings: Settings) -> None:
 
     One that now counts does not overwrite a later edit or deletion.
     """
-    from opinery_streams import dead_letters
     from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.status import require_topics
+    from opinery_streams.operations import dead_letters
+    from opinery_streams.operations.status import require_topics
 
     async def work(store: "Store") -> str:
         async with Cluster(settings) as cluster:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from opinery.errors import OpineryError
-from opinery.events import Review
+from opinery.base.errors import OpineryError
+from opinery.base.events import Review
 from opinery.model.folder import Model
 from opinery_streams.cli import options
 from opinery_streams.cli.evaluate_comments import comments
@@ -17,7 +17,7 @@ from opinery_streams.cli.output import Format, print_rows, printable, progress, 
 from opinery_streams.files import Layout
 
 if TYPE_CHECKING:
-    from opinery.resources.evaluation import Measurement, Solutions
+    from opinery.learning.review_evaluation import Measurement, Solutions
 
 
 @click.group()
@@ -51,8 +51,8 @@ def reviews(
 
     Every method's seeds are left out of every ranking. --model stands in for the shipped model of its method.
     """
-    from opinery.resources import evaluation
-    from opinery.resources.truth import true_terms
+    from opinery.learning import review_evaluation as evaluation
+    from opinery.learning.truth import true_terms
 
     listed = read_text(terms)
     paper, default = _models(model, tagger, paper_seeds=seeds == "paper")
@@ -77,8 +77,8 @@ def reviews(
 
 
 def _models(folder: Path | None, tagger: str | None, *, paper_seeds: bool) -> tuple[Model, Model]:
-    from opinery.resources.paper import SEEDS_FILE
-    from opinery_streams.analyzers import ready_analyzer
+    from opinery.reviews.paper import SEEDS_FILE
+    from opinery_streams.operations.analyzers import ready_analyzer
 
     models = each_method(folder, tagger)
     seeds = {SEEDS_FILE: Model.shipped("paper").content(SEEDS_FILE)} if paper_seeds else {}
@@ -89,7 +89,7 @@ def _models(folder: Path | None, tagger: str | None, *, paper_seeds: bool) -> tu
 
 
 def _by_domain(inputs: Inputs, files: Sequence[Path]) -> dict[str, list[Review]]:
-    from opinery.batch import current
+    from opinery.analysis.batch import current
 
     domains = defaultdict(list)
     for review in current(inputs.events("reviews", files)).results.values():
@@ -98,8 +98,8 @@ def _by_domain(inputs: Inputs, files: Sequence[Path]) -> dict[str, list[Review]]
 
 
 def _solve(paper: Model, default: Model, domains: dict[str, list[Review]], *, refit: bool) -> "Solutions":
-    from opinery.model.fit import fit
-    from opinery.resources.evaluation import solve_as_default, solve_as_paper
+    from opinery.learning.fit import fit
+    from opinery.learning.review_evaluation import solve_as_default, solve_as_paper
 
     everything = [review for group in domains.values() for review in group]
     if refit:

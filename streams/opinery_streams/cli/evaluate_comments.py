@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery.model.folder import METHODS, Method
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, each_method, ratings_in
@@ -37,9 +37,9 @@ def comments(
 
     --model stands in for the shipped model of its method. Measure it on photos that it was not fitted to.
     """
-    from opinery.batch import photo_rows
-    from opinery.photos.evaluation import Agreement, agreements
-    from opinery_streams.analyzers import ready_analyzer
+    from opinery.analysis.batch import photo_rows
+    from opinery.learning.comment_evaluation import Agreement, agreements
+    from opinery_streams.operations.analyzers import ready_analyzer
 
     rated = ratings_in(ratings)
     models = each_method(model, tagger)

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 import msgspec
 
-from opinery.errors import OpineryError
-from opinery.events import MAX_TEXT_CHARACTERS
+from opinery.base.errors import OpineryError
+from opinery.base.events import MAX_TEXT_CHARACTERS
 from opinery.photos.lexicon import sign
 from opinery.photos.rules import Axis, Evidence
-from opinery.resources.rules import Polarity, Usage
+from opinery.reviews.rules import Polarity, Usage
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import as_text, load_analyzer, read_text
 from opinery_streams.cli.markup import Mark, marked_up

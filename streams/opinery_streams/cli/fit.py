@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from opinery.errors import OpineryError
-from opinery.events import KINDS, Event
+from opinery.base.errors import OpineryError
+from opinery.base.events import KINDS, Event
 from opinery.model.folder import Model
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer, ratings_in, read_text
@@ -40,7 +40,7 @@ def fit(
     It starts from the shipped model, or from --model, and keeps whatever it has no files to learn from.
     With no files it only copies that model, for you to edit.
     """
-    from opinery.model.fit import fit as fit_model
+    from opinery.learning.fit import fit as fit_model
 
     if ratings and not comments:
         raise click.UsageError("--ratings needs --comments, with the comments on the rated photos")
@@ -65,8 +65,8 @@ def fit(
 
 
 def _with_own_lexicon(model: Model, path: Path) -> Model:
+    from opinery.learning.lexicon_formats import read_lexicon
     from opinery.photos.lexicon import ORIENTATIONS_FILE, orientations, sign, with_lexicon
-    from opinery.photos.lexicon_formats import read_lexicon
 
     valences, left_out = read_lexicon(read_text(path), str(path))
     model = with_lexicon(model, valences)
@@ -80,7 +80,7 @@ def _with_own_lexicon(model: Model, path: Path) -> Model:
 
 
 def _with_ratings(model: Model, comments: list[Event], ratings: dict[str, float]) -> Model:
-    from opinery.model.fit import fit_to_ratings
+    from opinery.learning.fit import fit_to_ratings
 
     say("Fitting quality to the ratings.")
     fitted, photos, before, after = fit_to_ratings(model, comments, ratings)

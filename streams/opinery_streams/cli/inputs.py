@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from opinery.errors import BadEvent, OpineryError
-from opinery.events import Comment, Event, Kind, Review
+from opinery.base.errors import BadEvent, OpineryError
+from opinery.base.events import Comment, Event, Kind, Review
 from opinery.model.folder import METHODS, Method, Model
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import progress, say
@@ -16,8 +16,8 @@ from opinery_streams.files.repeats import Repeats
 from opinery_streams.files.table import Place
 
 if TYPE_CHECKING:
-    from opinery.analyzer import Analyzer
-    from opinery.findings import Origin
+    from opinery.analysis.analyzer import Analyzer
+    from opinery.questions.findings import Origin
 
 
 class Inputs:
@@ -88,7 +88,7 @@ def as_text(content: bytes, source: str) -> str:
 
 
 def load_analyzer(choice: ModelChoice) -> "Analyzer":
-    from opinery_streams.analyzers import ready_analyzer
+    from opinery_streams.operations.analyzers import ready_analyzer
 
     return ready_analyzer(choice.load(), say)
 

@@ -9,16 +9,16 @@ from typing import Any, TypeAlias
 import click
 from click.core import ParameterSource
 
-from opinery.errors import OpineryError
-from opinery.events import KINDS, fold
+from opinery.base.errors import OpineryError
+from opinery.base.events import KINDS, fold
+from opinery.base.rows import PHOTO_SCORES
 from opinery.model.folder import METHODS, Method, Model
-from opinery.resources.lookup import plain_term
-from opinery.resources.periods import PERS, Months, Per, first_month, last_month
-from opinery.rows import PHOTO_SCORES
+from opinery.reviews.lookup import plain_term
+from opinery.reviews.periods import PERS, Months, Per, first_month, last_month
+from opinery_streams.base.settings import SECURITY, Settings, variable_of
 from opinery_streams.cli.output import FORMATS, Format
 from opinery_streams.files import Layout
 from opinery_streams.files.layout import DATE_ORDERS
-from opinery_streams.settings import SECURITY, Settings, variable_of
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from opinery.resources.report import ProductQuestion, ProductReport
-from opinery.rows import ProductRow, TrendRow
+from opinery.base.rows import ProductRow, TrendRow
+from opinery.questions.report import ProductQuestion, ProductReport
 from opinery_streams.cli.options import View, When
 from opinery_streams.cli.output import Format, print_rows, say
 

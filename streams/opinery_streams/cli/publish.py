@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 import msgspec
 
-from opinery.events import Event, Kind, decode
+from opinery.base.events import Event, Kind, decode
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs
 from opinery_streams.cli.output import say
 from opinery_streams.cli.services import ask, run
 from opinery_streams.files import Layout
-from opinery_streams.settings import Settings
 
 _photos = click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
 
@@ -72,9 +72,9 @@ def unhide(photos: list[str], settings: Settings) -> None:
 
 
 def send(settings: Settings, kind: Kind, events: Iterable[Event], what: str | None = None) -> None:
-    from opinery_streams.kafka import publishing
     from opinery_streams.kafka.cluster import Cluster
     from opinery_streams.kafka.topics import ensure_topics
+    from opinery_streams.operations import publishing
 
     async def work() -> int:
         async with Cluster(settings) as cluster:
@@ -91,8 +91,8 @@ def _checked(kind: Kind, messages: Iterable[object]) -> list[Event]:
 
 def _delete_author(settings: Settings, author: str) -> int:
     from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.kafka.publishing import delete_author
-    from opinery_streams.status import require_topics
+    from opinery_streams.operations.publishing import delete_author
+    from opinery_streams.operations.status import require_topics
     from opinery_streams.store.connection import Store
 
     async def work(store: Store) -> int:

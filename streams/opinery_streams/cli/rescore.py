@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import click
 
 from opinery.model.folder import METHODS, RULES, Method, Model
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import printable, say
 from opinery_streams.cli.services import ask
 from opinery_streams.cli.status import wait_with_progress
-from opinery_streams.settings import Settings
 
 if TYPE_CHECKING:
-    from opinery_streams.rescore import Plan
+    from opinery_streams.operations.rescore import Plan
     from opinery_streams.store.connection import Store
 
 
@@ -31,9 +31,9 @@ def rescore(model: Path | None, method: Method | None, tagger: str | None, execu
     With no --model or --method it keeps the deployment's own model. If that is a shipped one, it takes this
     version's for the same method.
     """
-    from opinery_streams.analyzers import ready_analyzer
     from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.rescore import confirm_rescore, plan_rescore, start_rescore
+    from opinery_streams.operations.analyzers import ready_analyzer
+    from opinery_streams.operations.rescore import confirm_rescore, plan_rescore, start_rescore
 
     wanted = ModelChoice(model, method, None).load() if model or method else None
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from opinery.events import KINDS
+from opinery.base.events import KINDS
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options, serve
 from opinery_streams.cli.inputs import Inputs
 from opinery_streams.cli.options import ModelChoice
@@ -15,10 +16,9 @@ from opinery_streams.cli.output import say
 from opinery_streams.cli.publish import send
 from opinery_streams.cli.services import run
 from opinery_streams.files import Layout
-from opinery_streams.settings import Settings
 
 if TYPE_CHECKING:
-    from opinery_streams.web.access import Door
+    from opinery_streams.web.access import Listener
 
 _SAMPLE = Path(__file__).parents[1] / "sample"
 _http_port = options.variable(
@@ -46,13 +46,13 @@ def up(
 
     choice.load()  # a mistake in it should not wait for the servers
     folder = data_dir or user_data_path("opinery")
-    door = None if services_only else _open_door(http_port)
+    listener = None if services_only else _listen(http_port)
     _treat_signals_as_ctrl_c()
     with LocalDeployment(folder, settings, say) as local:
         run(local.settings, local.create_topics())
-        if door:
+        if listener:
             local.start_worker(choice.as_arguments())
-            local.start_dashboard(door)
+            local.start_dashboard(listener)
         say(f"Ready. Kafka is at {local.settings.kafka}, Redis at {local.settings.redis}, data in {folder}.")
         local.supervise()
 
@@ -72,7 +72,7 @@ def demo(
     from opinery_streams.local.deployment import LocalDeployment
 
     choice.load()
-    door = _open_door(http_port) if keep else None
+    listener = _listen(http_port) if keep else None
     files = {"reviews": reviews, "comments": comments}
     if not reviews and not comments:
         say("The sample's reviews and comments are made up.")
@@ -88,20 +88,20 @@ def demo(
             if files[kind]:
                 send(local.settings, kind, inputs.events(kind, files[kind]))
         run(local.settings, local.watching(show_rankings(local.settings)))
-        if door:
-            local.start_dashboard(door)
+        if listener:
+            local.start_dashboard(listener)
             variables = f"OPINERY_KAFKA={local.settings.kafka} OPINERY_REDIS={local.settings.redis}"
             say(f"Still running; Ctrl-C stops it. To use it from another terminal: export {variables}")
             local.supervise()
 
 
-def _open_door(port: int | None) -> "Door":
+def _listen(port: int | None) -> "Listener":
     """Before the servers start, so that a busy port does not wait for them."""
-    from opinery_streams.monitoring.logs import start_logging
-    from opinery_streams.web.access import Door
+    from opinery_streams.base.monitoring.logs import start_logging
+    from opinery_streams.web.access import Listener
 
     start_logging(as_json=False)
-    return Door.open(serve.HOST, serve.PORT, 0) if port is None else Door.open(serve.HOST, port)
+    return Listener.open(serve.HOST, serve.PORT, 0) if port is None else Listener.open(serve.HOST, port)
 
 
 def _treat_signals_as_ctrl_c() -> None:

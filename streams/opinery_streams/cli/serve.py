@@ -5,10 +5,10 @@ import signal
 
 import click
 
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.output import say
 from opinery_streams.cli.services import run
-from opinery_streams.settings import Settings
 
 HOST, PORT = "127.0.0.1", 18080
 PORTS = click.IntRange(0, 65535)
@@ -34,21 +34,21 @@ def serve(host: str, port: int, settings: Settings) -> None:
 
     Any address but loopback needs a token, in OPINERY_HTTP_TOKEN or in the file that OPINERY_HTTP_TOKEN_FILE names.
     """
-    from opinery_streams.monitoring.logs import start_logging
+    from opinery_streams.base.monitoring.logs import start_logging
     from opinery_streams.web import app
-    from opinery_streams.web.access import Door
+    from opinery_streams.web.access import Listener
 
     start_logging(as_json=False)
-    door = Door.open(host, port)
+    listener = Listener.open(host, port)
 
     async def until_signalled() -> None:
         stop = asyncio.Event()
         for number in signal.SIGINT, signal.SIGTERM:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        say(f"The dashboard is at {door.url}")
+        say(f"The dashboard is at {listener.url}")
         await stop.wait()
 
-    run(settings, app.serve(settings, door, until_signalled))
+    run(settings, app.serve(settings, listener, until_signalled))
 
 
 COMMANDS = [serve]

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from opinery_streams.settings import Settings
+from opinery_streams.base.settings import Settings
 
 if TYPE_CHECKING:
     from opinery_streams.store.connection import Store
@@ -19,7 +19,7 @@ def run(settings: Settings, work: Coroutine[Any, Any, Result]) -> Result:
     try:
         return uvloop.run(work)
     except Exception as error:
-        from opinery_streams.failures import in_plain_words
+        from opinery_streams.operations.failures import in_plain_words
 
         if (plain := in_plain_words(settings, error)) is error:
             raise

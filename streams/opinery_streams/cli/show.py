@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import msgspec
 
-from opinery.events import fold
-from opinery.resources.periods import ALL_TIME
-from opinery.rows import ProductRow
+from opinery.base.events import fold
+from opinery.base.rows import ProductRow
+from opinery.reviews.periods import ALL_TIME
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
 from opinery_streams.cli.markup import Mark, marked_up
@@ -20,10 +21,9 @@ from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import Format, print_json_lines, print_rows, printable, say
 from opinery_streams.cli.services import run
 from opinery_streams.files import Layout
-from opinery_streams.settings import Settings
 
 if TYPE_CHECKING:
-    from opinery.evidence import PhotoEvidence, Remark, ResourceEvidence, ShownComment
+    from opinery.questions.evidence import PhotoEvidence, Remark, ResourceEvidence, ShownComment
     from opinery_streams.client import AsyncClient
 
 Result = TypeVar("Result")
@@ -88,7 +88,7 @@ def photo(
     if not files:
         _print_photo(_ask(settings, lambda client: client.show_photo(photo, limit)), count, format_)
         return
-    from opinery import showing
+    from opinery.questions import showing
 
     with Inputs(layout, "comments") as inputs:
         analyzer, events = load_analyzer(choice), inputs.events("comments", files)
@@ -96,7 +96,7 @@ def photo(
 
 
 def _print_photo(found: "PhotoEvidence", count: int | None, format_: Format) -> None:
-    from opinery.evidence import FeatureRow, ShownComment
+    from opinery.questions.evidence import FeatureRow, ShownComment
 
     row, read = found.row, len(found.comments)
     if read < row.comments:
@@ -145,7 +145,7 @@ def resource(
             _ask(settings, lambda client: client.show_resource(domain, term, count, product=product)), format_
         )
         return
-    from opinery import showing
+    from opinery.questions import showing
 
     domain, question = fold(domain), showing.resource_question(term, ALL_TIME)
     with Inputs(replace(layout, fallbacks={"domain": domain}), "reviews") as inputs:

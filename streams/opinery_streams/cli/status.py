@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
+from opinery_streams.base.settings import Settings
+from opinery_streams.base.updates import PhotoUpdate, Update
 from opinery_streams.cli import options
 from opinery_streams.cli.output import (
     Format,
@@ -19,8 +21,6 @@ from opinery_streams.cli.output import (
     say,
 )
 from opinery_streams.cli.services import ask, run
-from opinery_streams.settings import Settings
-from opinery_streams.updates import PhotoUpdate, Update
 
 if TYPE_CHECKING:
     from opinery_streams.kafka.cluster import Cluster
@@ -41,7 +41,7 @@ def status(wait: bool, timeout: float | None, format_: Format, settings: Setting
     import asyncio
 
     from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.status import Status, read_status
+    from opinery_streams.operations.status import Status, read_status
     from opinery_streams.store.connection import Store
 
     async def work(store: Store) -> tuple[Status, bool]:
@@ -81,7 +81,7 @@ async def wait_with_progress(cluster: "Cluster", store: "Store", *, worker_is_st
     """Until the deployment has caught up. It says so whenever no worker is left to do that."""
     import asyncio
 
-    from opinery_streams.status import wait_until_settled
+    from opinery_streams.operations.status import wait_until_settled
 
     with progress("Applying", None, " events") as bar:
 
@@ -100,7 +100,7 @@ async def wait_with_progress(cluster: "Cluster", store: "Store", *, worker_is_st
 async def _report_workers(store: "Store", worker_is_starting: bool) -> None:
     import asyncio
 
-    from opinery_streams.outages import through_outages
+    from opinery_streams.base.outages import through_outages
     from opinery_streams.store.workers import live_workers
 
     async def until(has_worker: bool) -> None:

@@ -2,13 +2,13 @@
 
 import click
 
-from opinery.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.options import View, When
 from opinery_streams.cli.output import print_rows
 from opinery_streams.cli.products import print_report, product_question
 from opinery_streams.cli.services import ask
-from opinery_streams.settings import Settings
 
 
 @click.group()

@@ -6,13 +6,13 @@ from heapq import nlargest
 import click
 import msgspec
 
+from opinery.base.rows import PhotoRow, ProductRow, ResourceRow
 from opinery.photos.totals import EVERYWHERE
-from opinery.resources.report import ProductQuestion
-from opinery.rows import PhotoRow, ProductRow, ResourceRow
+from opinery.questions.report import ProductQuestion
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli.output import print_rows, printable
 from opinery_streams.cli.status import wait_with_progress
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.settings import Settings
 from opinery_streams.store import queries
 from opinery_streams.store.connection import Store
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
+from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.services import run
-from opinery_streams.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -49,10 +49,10 @@ def worker(
     A deployment's first worker chooses its model.
     """
     from opinery_streams.agents.worker import Orders, run_worker
-    from opinery_streams.mapping import read_mappings
-    from opinery_streams.monitoring.health import Health
-    from opinery_streams.monitoring.logs import start_logging
-    from opinery_streams.monitoring.server import serve_monitoring
+    from opinery_streams.base.mapping import read_mappings
+    from opinery_streams.base.monitoring.health import Health
+    from opinery_streams.base.monitoring.logs import start_logging
+    from opinery_streams.base.monitoring.server import serve_monitoring
 
     start_logging(as_json=log_format == "json")
     try:

@@ -8,25 +8,25 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from opinery.errors import OpineryError, require_one_of
-from opinery.events import KINDS, Kind, Row, fold
-from opinery.evidence import PhotoEvidence, ResourceEvidence
-from opinery.frames import Rows, event_of, records, text_of
+from opinery.base.errors import OpineryError, require_one_of
+from opinery.base.events import KINDS, Kind, Row, fold
+from opinery.base.frames import Rows, event_of, records, text_of
+from opinery.base.rows import PHOTO_SCORES, PhotoRow, PhotoScore, ResourceRow
 from opinery.photos.rules import CommentScores
-from opinery.resources.periods import Months, Per
-from opinery.resources.report import PeriodReport, ProductQuestion, ProductReport
-from opinery.resources.rules import Usage
-from opinery.rows import PHOTO_SCORES, PhotoRow, PhotoScore, ResourceRow
-from opinery_streams.client import evidence
-from opinery_streams.client.connections import Connections
-from opinery_streams.failures import in_plain_words
-from opinery_streams.kafka import publishing, subscribing
-from opinery_streams.settings import Settings
-from opinery_streams.status import Status, read_status, require_topics, wait_until_settled
+from opinery.questions.evidence import PhotoEvidence, ResourceEvidence
+from opinery.questions.report import PeriodReport, ProductQuestion, ProductReport
+from opinery.reviews.periods import Months, Per
+from opinery.reviews.rules import Usage
+from opinery_streams.base.settings import Settings
+from opinery_streams.base.updates import Update
+from opinery_streams.kafka import subscribing
+from opinery_streams.operations import evidence, publishing
+from opinery_streams.operations.connections import Connections
+from opinery_streams.operations.failures import in_plain_words
+from opinery_streams.operations.status import Status, read_status, require_topics, wait_until_settled
 from opinery_streams.store import queries
 from opinery_streams.store.evidence import photo_row
 from opinery_streams.store.summaries import Summaries
-from opinery_streams.updates import Update
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

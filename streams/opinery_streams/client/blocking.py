@@ -8,11 +8,11 @@ from functools import wraps
 from queue import Full, Queue
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from opinery.events import Kind, Row
-from opinery.frames import Rows, records
+from opinery.base.events import Kind, Row
+from opinery.base.frames import Rows, records
+from opinery_streams.base.settings import Settings
+from opinery_streams.base.updates import Update
 from opinery_streams.client.asynchronous import AsyncClient
-from opinery_streams.settings import Settings
-from opinery_streams.updates import Update
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from opinery.errors import BadEvent
+from opinery.base.errors import BadEvent
 
 _NO_TEXT = frozenset(["NA", "NULL", "\\N"])
 _NO_VALUE = _NO_TEXT | set("N/A n/a #N/A <NA> null None NaN nan NaT".split())

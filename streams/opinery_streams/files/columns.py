@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 
-from opinery.errors import BadEvent, OpineryError
+from opinery.base.errors import BadEvent, OpineryError
 from opinery_streams.files import cells
 from opinery_streams.files.layout import Layout
 from opinery_streams.files.names import Field, Schema, plain

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 
-from opinery.errors import BadEvent
+from opinery.base.errors import BadEvent
 from opinery_streams.files.layout import DateOrder
 
 _UNIX_TIME = re.compile(r"-?[0-9]{9,19}(\.[0-9]+)?|(19|20)[0-9]{6}\.0")

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Callable
 from itertools import chain
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.files.source import Chunks, peek
 
 # What spreadsheets and shells write. With every encoding to choose from, a few accents are often misjudged.

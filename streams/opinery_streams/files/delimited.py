@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import islice, tee
 from typing import IO, Any
 
-from opinery.errors import BadEvent, OpineryError
-from opinery.events import MAX_MESSAGE_BYTES
+from opinery.base.errors import BadEvent, OpineryError
+from opinery.base.events import MAX_MESSAGE_BYTES
 from opinery_streams.files.header import filled_width, find_header, labels, note_rows_above
 from opinery_streams.files.table import Reading, Rows, Table
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from opinery.errors import BadEvent
-from opinery.events import Event, Kind, decode, from_fields
-from opinery.row_ids import RowIds
+from opinery.base.errors import BadEvent
+from opinery.base.events import Event, Kind, decode, from_fields
+from opinery.base.row_ids import RowIds
 from opinery_streams.files.columns import Columns, flag
 from opinery_streams.files.dates import Dates, is_standard
 from opinery_streams.files.fields import field_rows, keys_of, with_order_settled

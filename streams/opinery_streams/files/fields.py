@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from opinery.errors import BadEvent, OpineryError
+from opinery.base.errors import BadEvent, OpineryError
 from opinery_streams.files.columns import Columns, describe, own_keys
 from opinery_streams.files.dates import Dates
 from opinery_streams.files.table import Objects, Place, Record, Rows, Table, in_words

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from pkgutil import resolve_name
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.files.columns import Columns
 from opinery_streams.files.decoding import as_utf8
 from opinery_streams.files.layout import Layout

@@ -11,8 +11,8 @@ from typing import IO
 
 import msgspec
 
-from opinery.errors import BadEvent, OpineryError
-from opinery.events import MAX_MESSAGE_BYTES, decode_object
+from opinery.base.errors import BadEvent, OpineryError
+from opinery.base.events import MAX_MESSAGE_BYTES, decode_object
 from opinery_streams.files.table import Objects, Reading, Record, Rows, in_words
 from opinery_streams.files.wrappers import Wrappers
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
-from opinery.errors import OpineryError
-from opinery.events import Kind, fields_of
+from opinery.base.errors import OpineryError
+from opinery.base.events import Kind, fields_of
 
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
 DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from opinery.events import Kind
+from opinery.base.events import Kind
 from opinery_streams.files import cells
 from opinery_streams.files.dates import Dates
 

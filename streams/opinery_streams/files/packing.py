@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.files.source import Chunks, as_file, chunks_of, peek, seekable
 
 if sys.version_info >= (3, 14):

@@ -10,7 +10,7 @@ from uuid import UUID
 import arro3.io
 from arro3.core import Array, DataType, RecordBatchReader
 
-from opinery.errors import BadEvent, OpineryError
+from opinery.base.errors import BadEvent, OpineryError
 from opinery_streams.files.table import Reading, Rows, Table
 
 _END = b"PAR1"

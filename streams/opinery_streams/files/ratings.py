@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import mean
 
-from opinery.errors import BadEvent, OpineryError
+from opinery.base.errors import BadEvent, OpineryError
 from opinery_streams.files.columns import Columns
 from opinery_streams.files.fields import field_rows
 from opinery_streams.files.formats import open_table

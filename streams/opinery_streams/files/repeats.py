@@ -3,8 +3,8 @@
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 
-from opinery.errors import BadEvent
-from opinery.events import Comment, Event, Review
+from opinery.base.errors import BadEvent
+from opinery.base.events import Comment, Event, Review
 from opinery_streams.files.fields import FieldRows
 from opinery_streams.files.table import in_words
 

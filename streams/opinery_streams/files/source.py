@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 
 Chunks: TypeAlias = Iterator[bytes]
 

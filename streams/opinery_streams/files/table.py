@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
-from opinery.errors import BadEvent
+from opinery.base.errors import BadEvent
 
 if TYPE_CHECKING:
     from opinery_streams.files.columns import Columns

@@ -18,7 +18,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import MAX_ROW, REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 
-from opinery.errors import BadEvent, OpineryError
+from opinery.base.errors import BadEvent, OpineryError
 from opinery_streams.files.columns import Columns
 from opinery_streams.files.header import MOST_ROWS_ABOVE, find_header, labels, note_rows_above
 from opinery_streams.files.source import as_file, chunks_of

@@ -1,4 +1,4 @@
-"""What the model topic says, short of the models themselves: the choice of model, the mappings and the journal."""
+"""Reads the model topic's choices, mappings and journal."""
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -6,35 +6,11 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
+from opinery_streams.base.catalog import Catalog, Choice
+from opinery_streams.base.mapping import Mapping
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.mapping import Mapping
 
 CHOICE_KEY, SOURCE_KEY, JOURNAL_KEY = b"choice/", b"source/", b"journal/"
-
-
-class Choice(msgspec.Struct, frozen=True):
-    """Of the highest generation's choices, the first in the topic holds. So rival workers agree."""
-
-    generation: int
-    digest: str
-    method: str
-    rules: int  # the version of the rules when it was chosen
-    shipped: bool
-    upload: str
-    parts: int
-
-    @property
-    def label(self) -> str:
-        return f"{self.generation}:{self.digest}"
-
-
-class Catalog(msgspec.Struct, frozen=True):
-    """A summary of the topic up to `offset`. Whoever has one reads only what came since."""
-
-    topic_id: str = ""
-    offset: int = 0
-    choice: Choice | None = None
-    mappings: tuple[Mapping, ...] = ()  # in the order in which they were added
 
 
 _last_read: WeakKeyDictionary[Cluster, Catalog] = WeakKeyDictionary()

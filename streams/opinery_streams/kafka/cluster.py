@@ -17,12 +17,12 @@ from aiokafka.errors import (
 )
 from aiokafka.protocol.metadata import MetadataRequest
 
-from opinery.errors import OpineryError
-from opinery.events import MAX_MESSAGE_BYTES
+from opinery.base.errors import OpineryError
+from opinery.base.events import MAX_MESSAGE_BYTES
+from opinery_streams.base.settings import Settings
 from opinery_streams.kafka.clients import Admin, Consumer, Producer
 from opinery_streams.kafka.protocol import DescribeTopics
 from opinery_streams.kafka.security import check_connection, security_options
-from opinery_streams.settings import Settings
 
 TOPICS = "reviews", "comments", "scores", "dead-letters", "model"
 MAX_REQUEST_BYTES = MAX_MESSAGE_BYTES + (1 << 16)  # room for the largest event with its key and headers

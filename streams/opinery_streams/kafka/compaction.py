@@ -8,8 +8,8 @@ from typing import cast
 
 from aiokafka import ConsumerRecord
 
-from opinery.errors import BadEvent, OpineryError
-from opinery.events import Event, Visibility
+from opinery.base.errors import BadEvent, OpineryError
+from opinery.base.events import Event, Visibility
 from opinery_streams.kafka.cluster import Cluster
 
 _SAMPLE = 5000

@@ -2,7 +2,7 @@
 
 from aiokafka import ConsumerRecord
 
-from opinery.errors import BadEvent
+from opinery.base.errors import BadEvent
 from opinery_streams.kafka.sending import Message
 
 # Together they fit a topic that was made with Kafka's default limit.

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery.model.folder import RULES, Model
-from opinery_streams.kafka.catalog import CHOICE_KEY, Choice, read_catalog
+from opinery_streams.base.catalog import Choice
+from opinery_streams.kafka.catalog import CHOICE_KEY, read_catalog
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sending import Message, send_all
 

@@ -6,10 +6,10 @@ from typing import Any
 from aiokafka import errors
 from aiokafka.conn import collect_hosts
 
-from opinery.errors import OpineryError
-from opinery_streams.credentials import password, tls_context, tls_refusal
+from opinery.base.errors import OpineryError
+from opinery_streams.base.credentials import password, tls_context, tls_refusal
+from opinery_streams.base.settings import SASL_MECHANISMS, Settings
 from opinery_streams.kafka.bootstrap import Address, first_metadata
-from opinery_streams.settings import SASL_MECHANISMS, Settings
 
 
 class HungUp(errors.KafkaConnectionError):  # type: ignore[misc]

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import msgspec
 from aiokafka import ConsumerRecord
 
-from opinery.errors import OpineryError
-from opinery.events import KINDS, Event, Kind, decode
-from opinery_streams.kafka.catalog import SOURCE_KEY, Catalog, read_catalog
+from opinery.base.errors import OpineryError
+from opinery.base.events import KINDS, Event, Kind, decode
+from opinery_streams.base.catalog import Catalog
+from opinery_streams.base.mapping import Mapping
+from opinery_streams.kafka.catalog import SOURCE_KEY, read_catalog
 from opinery_streams.kafka.cluster import TOPICS, Cluster
 from opinery_streams.kafka.compaction import is_compacted, require_safe_topic
 from opinery_streams.kafka.sending import Message, send_all
-from opinery_streams.mapping import Mapping
 
 _MOST_PARTITIONS = 1_000_000
 
@@ -23,13 +24,13 @@ class Source(NamedTuple):
     mapping: Mapping | None = None
     number: int = 0  # mapped topics count from 1, in the order in which they were added
 
-    def lane(self, partition: int) -> int:
+    def log_number(self, partition: int) -> int:
         """A number for the partition that no other source of this kind has."""
         return self.number * _MOST_PARTITIONS + partition
 
     def decode(self, record: ConsumerRecord, offset: int) -> Event:
         """`offset` includes the position's base."""
-        default_id = f"@{self.lane(record.partition)}:{offset}"
+        default_id = f"@{self.log_number(record.partition)}:{offset}"
         if self.mapping:
             return self.mapping.decode(record.value, record.key, default_id)
         return decode(self.kind, record.value, key=record.key, default_id=default_id)

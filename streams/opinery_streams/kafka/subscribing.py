@@ -7,10 +7,10 @@ from functools import partial
 import msgspec
 from aiokafka import ConsumerRecord, TopicPartition
 
+from opinery_streams.base.outages import through_outages
+from opinery_streams.base.updates import Update
 from opinery_streams.kafka.cluster import Cluster, TopicInfo
 from opinery_streams.kafka.topics import ensure_topics
-from opinery_streams.outages import through_outages
-from opinery_streams.updates import Update
 
 _decode = msgspec.json.Decoder(Update).decode
 _LOOK_AGAIN_SECONDS = 5  # for added partitions

@@ -17,7 +17,7 @@ from aiokafka.errors import (
 )
 from aiokafka.protocol.coordination import FindCoordinatorRequest
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.kafka.cluster import MAX_REQUEST_BYTES, TOPICS, Cluster
 
 _KEEP_EVERYTHING = {"cleanup.policy": "delete", "retention.ms": "-1", "retention.bytes": "-1"}

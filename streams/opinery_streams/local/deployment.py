@@ -11,14 +11,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
+from opinery_streams.base.settings import SECURITY, Settings, variable_of
+from opinery_streams.downloads.cache import Report
+from opinery_streams.downloads.process import Child, log_tail
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.topics import ensure_topics
-from opinery_streams.local.cache import Report
-from opinery_streams.local.process import Child, log_tail
 from opinery_streams.local.stack import Stack
-from opinery_streams.settings import SECURITY, Settings, variable_of
-from opinery_streams.web.access import Door
+from opinery_streams.web.access import Listener
 from opinery_streams.web.background import serving
 
 Result = TypeVar("Result")
@@ -72,9 +72,9 @@ class LocalDeployment:
     def start_worker(self, arguments: Sequence[str], log: Path | None = None) -> None:
         self._workers.append((self._held.enter_context(start_worker(self.settings, arguments, log)), log))
 
-    def start_dashboard(self, door: Door) -> None:
-        self._dashboard = self._held.enter_context(serving(self.settings, door))
-        self._report(f"The dashboard is at {door.url}")
+    def start_dashboard(self, listener: Listener) -> None:
+        self._dashboard = self._held.enter_context(serving(self.settings, listener))
+        self._report(f"The dashboard is at {listener.url}")
 
     def check(self) -> None:
         """Raise if any part has ended."""

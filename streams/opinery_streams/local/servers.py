@@ -4,8 +4,8 @@ import base64
 import uuid
 from pathlib import Path
 
-from opinery_streams.local import programs
-from opinery_streams.local.process import Child
+from opinery_streams.downloads import programs
+from opinery_streams.downloads.process import Child
 from opinery_streams.local.service import HOST, Service, free_port
 
 _JAVA_OPTIONS = [

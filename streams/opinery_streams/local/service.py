@@ -6,9 +6,9 @@ import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from opinery.errors import OpineryError
-from opinery_streams.local.cache import Report
-from opinery_streams.local.process import Child, log_tail
+from opinery.base.errors import OpineryError
+from opinery_streams.downloads.cache import Report
+from opinery_streams.downloads.process import Child, log_tail
 
 HOST = "127.0.0.1"
 

@@ -6,8 +6,8 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from opinery.errors import OpineryError
-from opinery_streams.local.cache import Report
+from opinery.base.errors import OpineryError
+from opinery_streams.downloads.cache import Report
 from opinery_streams.local.servers import Kafka, Redis
 from opinery_streams.local.service import HOST
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from opinery.events import Kind
+from opinery.base.events import Kind
 from opinery_streams.store.comments import apply_comments, comment_records
 from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.records import Merge, Record, Records, Settled

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from opinery.resources.totals import DomainTotals
+from opinery.reviews.totals import DomainTotals
 from opinery_streams.store import review_keys
 from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.queries import domains

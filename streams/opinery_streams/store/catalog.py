@@ -2,7 +2,7 @@
 
 import msgspec
 
-from opinery_streams.kafka.catalog import Catalog
+from opinery_streams.base.catalog import Catalog
 from opinery_streams.store.connection import Store, Transaction
 
 

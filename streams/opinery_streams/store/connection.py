@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 
 import msgpack
 
-from opinery_streams.settings import Settings
+from opinery_streams.base.settings import Settings
 from opinery_streams.store.keys import Keys
 from opinery_streams.store.redis_client import RedisClient
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from opinery.events import Comment, Review
+from opinery.base.events import Comment, Review
 from opinery.photos.totals import CommentContribution
-from opinery.resources.totals import ReviewContribution
+from opinery.reviews.totals import ReviewContribution
 from opinery_streams.store.connection import Store, Transaction, unpack_total
 
 

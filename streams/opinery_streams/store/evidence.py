@@ -1,10 +1,10 @@
 """Where in Kafka to find the events behind a row."""
 
+from opinery.base.rows import PhotoRow
 from opinery.photos.totals import PERSON_BYTES, CommentContribution
-from opinery.resources.periods import Months
-from opinery.resources.rules import Polarity
-from opinery.resources.totals import ReviewContribution
-from opinery.rows import PhotoRow
+from opinery.reviews.periods import Months
+from opinery.reviews.rules import Polarity
+from opinery.reviews.totals import ReviewContribution
 from opinery_streams.store import review_keys
 from opinery_streams.store.comments import LAST_TURN, NOBODY, comment_records, id_in
 from opinery_streams.store.connection import Store

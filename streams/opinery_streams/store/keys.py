@@ -2,8 +2,8 @@
 
 import re
 
-from opinery.events import Kind
-from opinery.rows import PHOTO_SCORES, PhotoScore
+from opinery.base.events import Kind
+from opinery.base.rows import PHOTO_SCORES, PhotoScore
 
 
 class Keys:

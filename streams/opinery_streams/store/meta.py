@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery.model.folder import RULES
 from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.positions import move, read_positions

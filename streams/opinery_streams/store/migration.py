@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator, Callable
 
 import msgspec
 
-from opinery.events import KINDS
+from opinery.base.events import KINDS
 from opinery.photos.totals import CommentContribution
-from opinery.resources.totals import ReviewContribution
+from opinery.reviews.totals import ReviewContribution
 from opinery_streams.store.applying import records_of
 from opinery_streams.store.backfill import backfill_reviews
 from opinery_streams.store.census import count_keys

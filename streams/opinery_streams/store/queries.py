@@ -5,9 +5,10 @@ from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from itertools import count
 
-from opinery.errors import NotFound
+from opinery.base.errors import NotFound
+from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
 from opinery.photos.totals import photo_row, rank_photos
-from opinery.resources.report import (
+from opinery.questions.report import (
     NO_REVIEWS,
     PeriodReport,
     ProductQuestion,
@@ -17,8 +18,7 @@ from opinery.resources.report import (
     report_periods,
     report_ranked,
 )
-from opinery.resources.totals import DomainTotals, from_the_bottom, resource_rows
-from opinery.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.reviews.totals import DomainTotals, from_the_bottom, resource_rows
 from opinery_streams.store import review_keys
 from opinery_streams.store.connection import Command, Store, unpack_total
 from opinery_streams.store.meta import stored_synonyms

@@ -38,18 +38,18 @@ class WorkQueue:
     def __init__(self, store: Store, name: str) -> None:
         self._store = store
         self.name = name
-        self._marked, self._taken, self._rounds, self._bell = (
-            store.keys.private(f"{name}:{part}") for part in ("marked", "taken", "rounds", "bell")
+        self._marked, self._taken, self._rounds, self._wakeup = (
+            store.keys.private(f"{name}:{part}") for part in ("marked", "taken", "rounds", "wakeup")
         )
 
     def mark(self, transaction: Transaction, items: Iterable[Word]) -> None:
         if items := list(items):
             transaction.write_many("SADD", self._marked, items)
-            transaction.write("ZADD", self._bell, "0", "")
+            transaction.write("ZADD", self._wakeup, "0", "")
 
     async def wait(self, seconds: float) -> None:
         """Until something is marked."""
-        await self._store.redis.bzpopmin([self._bell], seconds)
+        await self._store.redis.bzpopmin([self._wakeup], seconds)
 
     async def start_round(self, lease: Lease) -> int:
         """Take what is marked, unless a dead worker left a round unfinished. Returns the round's size."""
@@ -59,7 +59,7 @@ class WorkQueue:
             transaction.expect(("EXISTS", self._marked), 1)
             transaction.expect(("EXISTS", self._taken), 0)
             transaction.write("RENAME", self._marked, self._taken)
-            transaction.write("DEL", self._bell)
+            transaction.write("DEL", self._wakeup)
             transaction.add(self._rounds, {"rounds": 1})
             await transaction.commit()
         return int(taken or marked)

@@ -10,9 +10,9 @@ from redis.asyncio.connection import AbstractConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from opinery.errors import OpineryError
-from opinery_streams.credentials import password, tls_context
-from opinery_streams.settings import Settings
+from opinery.base.errors import OpineryError
+from opinery_streams.base.credentials import password, tls_context
+from opinery_streams.base.settings import Settings
 
 _TIMEOUT_SECONDS = 10
 _CONNECTION_SECONDS = 10

@@ -7,8 +7,8 @@ from typing import cast
 
 import msgspec
 
+from opinery.base.rows import PHOTO_SCORES, PhotoRow
 from opinery.photos.totals import EVERYWHERE, Quality, photo_row
-from opinery.rows import PHOTO_SCORES, PhotoRow
 from opinery_streams.store.comments import visibility_records
 from opinery_streams.store.connection import Store, Transaction, Word, unpack_total
 from opinery_streams.store.lease import Lease

@@ -1,6 +1,6 @@
 """The keys that let a page about reviews be read without reading its whole domain. Format 1 lacks them."""
 
-from opinery.resources.rules import Polarity
+from opinery.reviews.rules import Polarity
 from opinery_streams.store.connection import Store
 from opinery_streams.store.keys import Keys
 from opinery_streams.store.meta import stored_rules

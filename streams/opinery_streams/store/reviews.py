@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
-from opinery.resources.totals import DomainTotals, ReviewContribution, Shelf, Verdict
+from opinery.reviews.totals import DomainTotals, ReviewContribution, Shelf, Verdict
 from opinery_streams.store import review_keys
 from opinery_streams.store.connection import Store, Transaction, unpack_total
 from opinery_streams.store.keys import Keys

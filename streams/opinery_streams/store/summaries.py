@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 from typing import Any, NamedTuple, TypeVar, cast
 
-from opinery.resources.totals import DomainTotals
+from opinery.reviews.totals import DomainTotals
 from opinery_streams.store.connection import Store
 from opinery_streams.store.reviews import read_product_totals, read_revision
 

@@ -13,14 +13,14 @@ from typing import Self
 
 from aiohttp import web
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 
 _TOKEN = re.compile(rb"[!-~]{16,1024}")
 _LOOPBACK_HOST = re.compile(r"(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Door:
+class Listener:
     """A listening socket, and the token that it demands."""
 
     socket: socket.socket

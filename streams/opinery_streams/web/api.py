@@ -3,11 +3,11 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, get_type_hints
 
-from opinery.evidence import PhotoEvidence
-from opinery.rows import PeriodRow, PhotoRow, ProductRow, ResourceRow, TrendRow
+from opinery.base.rows import PeriodRow, PhotoRow, ProductRow, ResourceRow, TrendRow
+from opinery.questions.evidence import PhotoEvidence
 from opinery_streams.client import AsyncClient
-from opinery_streams.client.evidence import Sentences
-from opinery_streams.status import Status
+from opinery_streams.operations.evidence import Sentences
+from opinery_streams.operations.status import Status
 from opinery_streams.web.messages import (
     AboutDomain,
     AboutPeriods,

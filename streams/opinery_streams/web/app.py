@@ -9,10 +9,10 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from opinery.errors import NotFound, OpineryError
+from opinery.base.errors import NotFound, OpineryError
+from opinery_streams.base.settings import Settings
 from opinery_streams.client import AsyncClient
-from opinery_streams.settings import Settings
-from opinery_streams.web.access import Door
+from opinery_streams.web.access import Listener
 from opinery_streams.web.api import ENDPOINTS, Endpoint
 from opinery_streams.web.live import EVENTS_PATH, Hub
 from opinery_streams.web.messages import Failure
@@ -37,10 +37,10 @@ _MOST_ADDRESS_BYTES = 1 << 15  # likewise for three names
 log = logging.getLogger(__name__)
 
 
-async def serve(settings: Settings, door: Door, until: Callable[[], Awaitable[object]]) -> None:
+async def serve(settings: Settings, listener: Listener, until: Callable[[], Awaitable[object]]) -> None:
     hub = Hub()
     async with AsyncClient(settings) as client:
-        app = web.Application(middlewares=[_guard(door)], client_max_size=_MOST_BODY_BYTES)
+        app = web.Application(middlewares=[_guard(listener)], client_max_size=_MOST_BODY_BYTES)
         app.add_routes([web.route(each.method, each.path, _answering(each, client)) for each in ENDPOINTS])
         app.add_routes([web.get(EVENTS_PATH, hub.serve, allow_head=False), *_files()])
         app.on_response_prepare.append(_add_headers)
@@ -50,7 +50,7 @@ async def serve(settings: Settings, door: Door, until: Callable[[], Awaitable[ob
         try:
             async with asyncio.TaskGroup() as group:
                 tasks = group.create_task(hub.follow(client)), group.create_task(beat(client, hub))
-                await web.SockSite(runner, door.socket).start()
+                await web.SockSite(runner, listener.socket).start()
                 await until()
                 for task in tasks:
                     task.cancel()
@@ -58,11 +58,11 @@ async def serve(settings: Settings, door: Door, until: Callable[[], Awaitable[ob
             await runner.cleanup()
 
 
-def _guard(door: Door) -> Middleware:
+def _guard(listener: Listener) -> Middleware:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            door.admit(request)
+            listener.admit(request)
             return await handler(request)
         except web.HTTPError as error:
             kept = {name: error.headers[name] for name in ("Allow", "WWW-Authenticate") if name in error.headers}

@@ -7,19 +7,19 @@ from contextlib import contextmanager
 
 import uvloop
 
-from opinery_streams.settings import Settings
-from opinery_streams.web.access import Door
+from opinery_streams.base.settings import Settings
+from opinery_streams.web.access import Listener
 from opinery_streams.web.app import serve
 
 
 @contextmanager
-def serving(settings: Settings, door: Door) -> Iterator[Future[None]]:
+def serving(settings: Settings, listener: Listener) -> Iterator[Future[None]]:
     """The future is done early only if the server has failed."""
     stop: Future[None] = Future()
     stop.set_running_or_notify_cancel()  # so that a failing server can't cancel it
 
     def run() -> None:
-        uvloop.run(serve(settings, door, lambda: asyncio.wrap_future(stop)))
+        uvloop.run(serve(settings, listener, lambda: asyncio.wrap_future(stop)))
 
     with ThreadPoolExecutor(1, "dashboard") as thread:
         try:

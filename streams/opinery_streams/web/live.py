@@ -8,9 +8,9 @@ from contextlib import aclosing, suppress
 import msgspec
 from aiohttp import web
 
-from opinery.errors import OpineryError, ServiceError
+from opinery.base.errors import OpineryError, ServiceError
 from opinery_streams.client import AsyncClient
-from opinery_streams.failures import in_plain_words
+from opinery_streams.operations.failures import in_plain_words
 
 EVENTS_PATH = "/api/events"
 MOST_LISTENERS = 200

@@ -5,12 +5,12 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
-from opinery.events import MAX_FIELD_CHARACTERS, MAX_TEXT_CHARACTERS
+from opinery.base.events import MAX_FIELD_CHARACTERS, MAX_TEXT_CHARACTERS
+from opinery.base.rows import PhotoScore
 from opinery.photos.rules import CommentScores
-from opinery.resources.periods import Months, Per
-from opinery.resources.report import ProductQuestion
-from opinery.resources.rules import Usage
-from opinery.rows import PhotoScore
+from opinery.questions.report import ProductQuestion
+from opinery.reviews.periods import Months, Per
+from opinery.reviews.rules import Usage
 
 LAST_OFFSET = 10_000
 

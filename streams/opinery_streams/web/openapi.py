@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from opinery_streams.updates import Update
+from opinery_streams.base.updates import Update
 from opinery_streams.web.api import ENDPOINTS, Endpoint
 from opinery_streams.web.live import EVENTS_PATH
 from opinery_streams.web.messages import Failure

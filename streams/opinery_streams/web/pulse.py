@@ -5,9 +5,9 @@ import time
 
 import msgspec
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.client import AsyncClient
-from opinery_streams.status import Status
+from opinery_streams.operations.status import Status
 from opinery_streams.web.live import Hub
 
 _EVERY_SECONDS = 2

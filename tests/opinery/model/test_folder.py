@@ -1,6 +1,6 @@
 import pytest
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
 
 

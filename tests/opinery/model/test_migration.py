@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from opinery.errors import OpineryError
-from opinery.model.fit import fit
+from opinery.base.errors import OpineryError
+from opinery.learning.fit import fit
 from opinery.model.folder import FORMAT, METHODS, SETTINGS_FILE, Model
-from opinery.resources.synonyms import read_synonyms
+from opinery.reviews.synonyms import read_synonyms
 
 OWN = {"seeds.txt": b"moonshine\n", "features.txt": b"", "lexicon.tsv": b"peachy 1\n"}
 

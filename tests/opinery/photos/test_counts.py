@@ -1,4 +1,4 @@
-from opinery.events import Comment
+from opinery.base.events import Comment
 from opinery.photos.counts import MIN_REGION_PEOPLE, WordCounts
 from opinery.text.tokenizer import Tokenizer
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery.analyzer import Analyzer
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.rows import MILLION
 from opinery.model.folder import METHODS, Model
-from opinery.rows import MILLION
 
 rules = Analyzer(Model.shipped()).comment_rules
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from opinery.photos.evaluation import agreements, intraclass_correlation
-from opinery.rows import PhotoRow
+from opinery.base.rows import PhotoRow
+from opinery.learning.comment_evaluation import agreements, intraclass_correlation
 
 
 def test_icc_of_shrout_and_fleiss_s_example():

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
+from opinery.learning.lexicon_formats import read_lexicon
 from opinery.model.folder import Model
 from opinery.photos.lexicon import orientations, with_lexicon
-from opinery.photos.lexicon_formats import read_lexicon
 
 INQUIRER = [
     ["Entry", "Source", "Positiv", "Negativ", "Strong", "Othtags", "Defined"],

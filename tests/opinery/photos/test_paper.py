@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from opinery.events import Comment
+from opinery.base.events import Comment
+from opinery.base.rows import MILLION
 from opinery.model.folder import Model
 from opinery.photos.paper import PaperCommentRules
-from opinery.rows import MILLION
 from opinery.text.clean import clean
 from opinery.text.reader import Reader
 from opinery.text.splitter import PADDING

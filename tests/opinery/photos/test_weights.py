@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
 from opinery.photos.counts import RegionCounts
 from opinery.photos.weights import Weights, strengths, weights_file, zipf_notes, zipf_slope

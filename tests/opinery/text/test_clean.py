@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery.events import MAX_TEXT_CHARACTERS
+from opinery.base.events import MAX_TEXT_CHARACTERS
 from opinery.text.clean import clean
 from opinery.text.splitter import FILLER, PADDING
 

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from opinery.analyzer import Analyzer
-from opinery.events import MAX_TEXT_CHARACTERS, Review
-from opinery.evidence import remarks
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.events import MAX_TEXT_CHARACTERS, Review
 from opinery.model.folder import Model
+from opinery.questions.evidence import remarks
 from opinery.text.mend import mend
 
 REVIEWS = ["It doesn’t use much ink.", "This café’s machine uses a lot of water", "It “really” uses less power!"]

@@ -8,7 +8,7 @@ from tests.support.deployment import wait_for
 
 BREAKS = """
 from pathlib import Path
-from opinery.analyzer import Analyzer
+from opinery.analysis.analyzer import Analyzer
 analyse = Analyzer.comments
 def broken_on_purpose(self, comments):
     if Path({switch!r}).exists() and any({word!r} in each.text for each in comments):

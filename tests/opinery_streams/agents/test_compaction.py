@@ -5,8 +5,8 @@ import json
 import pytest
 from aiokafka.partitioner import murmur2
 
-from opinery.errors import OpineryError
-from opinery.events import Comment
+from opinery.base.errors import OpineryError
+from opinery.base.events import Comment
 from opinery_streams.kafka.compaction import require_safe_keys
 from tests.support import compaction
 from tests.support.compaction import AT_ONCE, NEVER, compact_until, configure, has_no_tombstone

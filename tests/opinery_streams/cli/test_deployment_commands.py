@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from opinery_streams.local.process import Child
+from opinery_streams.downloads.process import Child
 from opinery_streams.local.service import free_port
 from tests.support.command import COMMAND, SAMPLE, environment, opinery, rows, sample, write_lines
 from tests.support.deployment import wait_for

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import redis
 
-from opinery_streams.local.process import Child
+from opinery_streams.downloads.process import Child
 from opinery_streams.local.servers import Redis
 from opinery_streams.store.workers import live_workers, sign_in, sign_out
 from tests.support import command

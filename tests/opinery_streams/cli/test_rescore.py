@@ -7,13 +7,13 @@ import pytest
 from aiokafka import TopicPartition
 from aiokafka.admin import RecordsToDelete
 
-from opinery.analyzer import Analyzer
-from opinery.errors import OpineryError
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
 from opinery_streams.agents.context import Loaded
-from opinery_streams.deployment import settle_model
 from opinery_streams.kafka.models import propose, read_chosen
-from opinery_streams.rescore import confirm_rescore, plan_rescore, start_rescore
+from opinery_streams.operations.deployment import settle_model
+from opinery_streams.operations.rescore import confirm_rescore, plan_rescore, start_rescore
 from opinery_streams.store.meta import stored_model
 from opinery_streams.store.positions import Position, move, read_positions
 from tests.support.command import opinery

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from opinery.errors import OpineryError
-from opinery.events import Comment, Deletion
+from opinery.base.errors import OpineryError
+from opinery.base.events import Comment, Deletion
 from opinery_streams.files.repeats import Repeats
 from tests.support.command import opinery
 from tests.support.tables import as_json_lines

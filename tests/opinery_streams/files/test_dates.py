@@ -1,6 +1,6 @@
 import pytest
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from tests.support.tables import as_csv, as_json_lines
 
 

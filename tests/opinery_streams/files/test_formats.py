@@ -14,8 +14,8 @@ from arro3.core import Array, DataType
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery.errors import OpineryError
-from opinery.events import Comment, Deletion, Visibility
+from opinery.base.errors import OpineryError
+from opinery.base.events import Comment, Deletion, Visibility
 from opinery_streams.files import Layout, read_events
 from opinery_streams.files.packing import zstd
 from tests.support import tables

@@ -1,6 +1,6 @@
 import pytest
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.files import read_ratings
 from tests.support.tables import as_xlsx
 

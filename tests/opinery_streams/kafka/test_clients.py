@@ -7,11 +7,11 @@ import pytest
 from aiokafka import AIOKafkaClient, AIOKafkaProducer, errors
 from aiokafka.protocol.coordination import FindCoordinatorRequest
 
-from opinery_streams.failures import in_plain_words
+from opinery_streams.base.settings import Settings
 from opinery_streams.kafka.bootstrap import first_metadata
 from opinery_streams.kafka.overrides import using
 from opinery_streams.kafka.sending import Message, send_all
-from opinery_streams.settings import Settings
+from opinery_streams.operations.failures import in_plain_words
 
 LEAVES_AIOKAFKA_ALONE = """
 import asyncio, sys
@@ -24,7 +24,7 @@ def contents():
 
 before = contents()
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.settings import Settings
+from opinery_streams.base.settings import Settings
 import opinery_streams.client
 
 async def read():

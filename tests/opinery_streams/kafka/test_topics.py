@@ -5,7 +5,7 @@ import pytest
 from aiokafka.errors import UnknownTopicOrPartitionError
 from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.kafka.cluster import TOPICS
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.kafka.topics import missing_topics

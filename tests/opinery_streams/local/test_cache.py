@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from opinery.errors import OpineryError
-from opinery_streams.local.cache import Download
+from opinery.base.errors import OpineryError
+from opinery_streams.downloads.cache import Download
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 
@@ -39,7 +39,7 @@ def test_a_failure_says_what_to_do_and_keeps_the_details(empty_cache):
 
 def test_a_download_cut_short_by_a_kill_starts_afresh():
     script = f"""
-from opinery_streams.local.cache import Download
+from opinery_streams.downloads.cache import Download
 {THING!r}.fetch(["sh", "-c", "touch half; kill -9 $PPID; sleep 1000"], print)
 """
     subprocess.run([sys.executable, "-c", script], check=False)

@@ -3,12 +3,12 @@ import sys
 
 import pytest
 
-from opinery.errors import OpineryError
-from opinery_streams.local.pipeline import ensure_spacy_pipeline
+from opinery.base.errors import OpineryError
+from opinery_streams.downloads.pipeline import ensure_spacy_pipeline
 
 SCRIPT = """
 import sys
-from opinery_streams.local.pipeline import ensure_spacy_pipeline
+from opinery_streams.downloads.pipeline import ensure_spacy_pipeline
 ensure_spacy_pipeline("en_core_web_sm", lambda line: None)
 print(sorted({"spacy", "rattler"} & set(sys.modules)))
 import spacy

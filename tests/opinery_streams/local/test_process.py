@@ -5,7 +5,7 @@ import sys
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from opinery_streams.local.process import Child, log_tail
+from opinery_streams.downloads.process import Child, log_tail
 
 
 def test_pid_is_the_programs_own_and_leads_a_session(tmp_path):

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from opinery_streams.local import programs
+from opinery_streams.downloads import programs
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from confluent_kafka import Consumer, Producer
 from redis import Redis
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
 from opinery_streams.local.service import free_port
 from opinery_streams.local.stack import Stack
 

@@ -4,8 +4,8 @@ import subprocess
 
 import certifi
 
-from opinery_streams.local import programs
-from opinery_streams.local.truststore import java_keystore
+from opinery_streams.downloads import programs
+from opinery_streams.downloads.truststore import java_keystore
 
 
 def test_java_reads_every_certificate(tmp_path):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from opinery.photos.totals import CommentContribution, PhotoTotals, repeats
-from opinery_streams.settings import Settings
+from opinery_streams.base.settings import Settings
 from opinery_streams.store.applying import apply_events
 from opinery_streams.store.connection import Conflict, Store, unpack_total
 from opinery_streams.store.records import Record

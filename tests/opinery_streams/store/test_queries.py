@@ -2,8 +2,8 @@ import msgpack
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from opinery.base.rows import PhotoRow
 from opinery.photos.totals import rank_photos
-from opinery.rows import PhotoRow
 from opinery_streams.store import queries
 from opinery_streams.store.keys import Keys
 

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from opinery.resources import products
-from opinery.resources.periods import ALL_TIME, Months, first_month
-from opinery.resources.report import DomainFacts, ProductQuestion, report_periods, report_products
-from opinery.resources.totals import DomainTotals, ReviewContribution
+from opinery.questions.report import DomainFacts, ProductQuestion, report_periods, report_products
+from opinery.reviews import products
+from opinery.reviews.periods import ALL_TIME, Months, first_month
+from opinery.reviews.totals import DomainTotals, ReviewContribution
 from opinery_streams.store import backfill, queries, summaries
 from opinery_streams.store.backfill import backfill_reviews
 from opinery_streams.store.connection import Store

@@ -2,10 +2,10 @@ from base64 import b64encode
 
 import pytest
 
-from opinery.errors import OpineryError
+from opinery.base.errors import OpineryError
+from opinery_streams.base.settings import Settings
 from opinery_streams.local.service import free_port
-from opinery_streams.settings import Settings
-from opinery_streams.web.access import Door
+from opinery_streams.web.access import Listener
 from tests.support.web import TOKEN, served
 
 
@@ -53,14 +53,14 @@ def test_it_does_not_listen_beyond_loopback_without_a_good_token(monkeypatch, va
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
     with pytest.raises(OpineryError, match=message) as refusal:
-        Door.open("0.0.0.0", 0)
+        Listener.open("0.0.0.0", 0)
     assert TOKEN not in str(refusal.value)
 
 
 def test_a_busy_port_is_passed_over_only_if_another_will_do():
-    with Door.open("127.0.0.1", 0).socket as first:
+    with Listener.open("127.0.0.1", 0).socket as first:
         _, busy = first.getsockname()
         with pytest.raises(OpineryError, match=f"can't listen on 127.0.0.1:{busy}"):
-            Door.open("127.0.0.1", busy)
-        with Door.open("127.0.0.1", busy, 0).socket as second:
+            Listener.open("127.0.0.1", busy)
+        with Listener.open("127.0.0.1", busy, 0).socket as second:
             assert second.getsockname()[1] != busy

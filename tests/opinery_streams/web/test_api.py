@@ -6,7 +6,7 @@ import openapi_spec_validator
 import pytest
 
 from opinery import rank_photos, rank_products, read_comment, read_review
-from opinery.events import MAX_TEXT_CHARACTERS
+from opinery.base.events import MAX_TEXT_CHARACTERS
 from opinery_streams import AsyncClient
 from opinery_streams.store.summaries import Summaries
 from opinery_streams.web import api

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints
+from opinery.base.arrays import Bools, Ints
 from opinery.model.folder import Model
 from opinery.photos.features import FEATURES_FILE, is_word
 from opinery.text.tags import COMMON_NOUNS

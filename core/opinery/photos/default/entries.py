@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints, ranges
-from opinery.errors import OpineryError
+from opinery.base.arrays import Bools, Ints, ranges
+from opinery.base.errors import OpineryError
 from opinery.text.reader import Reader
 from opinery.text.tags import ADJECTIVES
 from opinery.text.tokens import Tokens

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from opinery.events import Comment
+from opinery.base.events import Comment
 from opinery.model.folder import Model
 from opinery.photos import features
 from opinery.photos.counts import WordCounts

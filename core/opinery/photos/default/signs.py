@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints, after, before
+from opinery.base.arrays import Bools, Ints, after, before
 from opinery.photos.default.entries import Entries
 from opinery.photos.opinions import Reason
 from opinery.text.tags import ADJECTIVES, ADVERBS, NOUNS, VERBS, Tag

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from opinery.arrays import Bools, Ints, after, before
+from opinery.base.arrays import Bools, Ints, after, before
 from opinery.photos.default.signs import CLAUSE_BREAKS
 from opinery.text.tags import ADJECTIVES, ADVERBS, NOUNS, VERBS, Tag
 from opinery.text.tokens import Tokens

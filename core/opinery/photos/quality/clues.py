@@ -5,7 +5,7 @@ from zlib import crc32
 
 import numpy as np
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
 from opinery.photos.features import is_word
 from opinery.photos.opinions import Scored
 from opinery.text.tokens import Tokens

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from opinery.arrays import Floats, Ints
+from opinery.base.arrays import Floats, Ints
+from opinery.base.rows import MILLION
 from opinery.model.folder import Model
 from opinery.photos.opinions import ScoredWords
 from opinery.photos.quality.clues import ANY_COMMENT, find_clues
 from opinery.photos.quality.table import ClueWeights
-from opinery.rows import MILLION
 from opinery.text.tokens import Tokens
 
 AVERAGE = 5.0

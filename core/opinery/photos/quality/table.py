@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinery.arrays import Ints
-from opinery.errors import OpineryError
+from opinery.base.arrays import Ints
+from opinery.base.errors import OpineryError
+from opinery.base.rows import MILLION
 from opinery.model.folder import Model
-from opinery.rows import MILLION
 
 QUALITY_FILE = "quality.npy"
 _MAX_WEIGHT = 100 * MILLION  # far above any that is learned, and far below where sums would overflow

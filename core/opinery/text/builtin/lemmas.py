@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
 from opinery.text.tags import Tag
 from opinery.text.tokens import Tokens
 

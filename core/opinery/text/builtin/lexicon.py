@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
 from opinery.text.tokens import Tokens
 
 # Rows for unknown words. They have a capital, so that no word can be taken for one.

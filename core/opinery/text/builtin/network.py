@@ -12,7 +12,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
 
 REACH = 3  # words on each side
 EMBEDDING_SIZE, HIDDEN_SIZE = 32, 128

@@ -1,11 +1,11 @@
 import pytest
 from scipy.stats import spearmanr
 
-from opinery.analyzer import Analyzer
-from opinery.batch import photo_rows
-from opinery.errors import OpineryError
-from opinery.events import Comment
-from opinery.model.fit import fit, fit_to_ratings
+from opinery.analysis.analyzer import Analyzer
+from opinery.analysis.batch import photo_rows
+from opinery.base.errors import OpineryError
+from opinery.base.events import Comment
+from opinery.learning.fit import fit, fit_to_ratings
 from opinery.model.folder import Model
 from opinery.photos.quality.table import QUALITY_FILE
 from tests.support.rated import rated_site

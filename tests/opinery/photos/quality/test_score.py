@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery.analyzer import Analyzer
-from opinery.errors import OpineryError
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
 from opinery.photos.quality import Quality
 from opinery.photos.quality.table import QUALITY_FILE

@@ -1,0 +1,1 @@
+"""What all else is made of: events, rows, errors and arrays."""

@@ -1,0 +1,1 @@
+"""Fits models, and measures them."""

@@ -1,0 +1,94 @@
+"""The words and sentences behind a row."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+
+from opinery.analysis.analyzer import Analyzer, in_batches
+from opinery.base.events import Comment, Review
+from opinery.base.rows import PhotoRow, ProductRow
+from opinery.photos.features import FEATURES_FILE
+from opinery.photos.rules import Evidence
+from opinery.reviews.rules import Polarity
+from opinery.text.sentences import Sentences
+
+
+class FeatureRow(msgspec.Struct):
+    feature: str | None  # None for opinions of the photo as a whole, or of no feature
+    po: float
+    praise: int  # words
+    complaints: int
+
+
+class ShownComment(msgspec.Struct):
+    id: str
+    author: str | None
+    time: datetime | None
+    text: str
+    po: float
+    gs: float
+    evidence: list[Evidence]
+
+
+class PhotoEvidence(msgspec.Struct):
+    row: PhotoRow
+    rank: int | None  # by quality, from 1; None if no comment counts
+    ranked_photos: int
+    features: list[FeatureRow]  # of the comments below, strongest first
+    comments: list[ShownComment]  # latest first
+
+
+class Remark(msgspec.Struct):
+    """A sentence of a review. The span indexes the sentence."""
+
+    id: str
+    product: str | None
+    time: datetime | None
+    sentence: str
+    start: int
+    end: int
+
+
+class ResourceEvidence(msgspec.Struct):
+    domain: str
+    term: str
+    products: list[ProductRow]  # those with praise or complaints, worst first
+    praise: list[Remark]  # latest first
+    complaints: list[Remark]
+
+
+def shown_comments(analyzer: Analyzer, comments: Sequence[Comment]) -> list[ShownComment]:
+    scores = (score for some in in_batches(comments) for score in analyzer.comment_scores([each.text for each in some]))
+    shown = [
+        ShownComment(comment.id, comment.author, comment.time, comment.text, score.po, score.gs, score.evidence)
+        for comment, score in zip(comments, scores, strict=True)
+    ]
+    return sorted(shown, key=lambda each: (each.time is None, -each.time.timestamp() if each.time else 0, each.id))
+
+
+def by_feature(analyzer: Analyzer, comments: Sequence[ShownComment]) -> list[FeatureRow]:
+    features = analyzer.model.terms(FEATURES_FILE)
+    weights: defaultdict[str | None, list[float]] = defaultdict(list)
+    for word in (word for comment in comments for word in comment.evidence if word.axis == "po"):
+        weights[word.target if word.target in features else None].append(word.weight)
+    rows = [
+        FeatureRow(feature, round(sum(each), 6), sum(weight > 0 for weight in each), sum(weight < 0 for weight in each))
+        for feature, each in weights.items()
+    ]
+    return sorted(rows, key=lambda row: (-abs(row.po), row.feature or ""))
+
+
+def remarks(analyzer: Analyzer, reviews: Sequence[Review], term: str, polarity: Polarity) -> list[Remark]:
+    """For each review, its first sentence that says so."""
+    found = []
+    for review in reviews:
+        (findings,) = analyzer.review_rules.read([review.text])
+        if usage := next(
+            (each for each in findings.usages if (each.resource, each.polarity) == (term, polarity)), None
+        ):
+            start, end = Sentences(analyzer.reader, [review.text]).around(0, usage.start, usage.end)
+            span = usage.start - start, usage.end - start
+            found.append(Remark(review.id, review.product, review.time, review.text[start:end], *span))
+    return found

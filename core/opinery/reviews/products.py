@@ -1,0 +1,96 @@
+"""Ranks a domain's products by how reviews speak of their use of a resource."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from opinery.base.rows import ProductRow, TrendRow
+from opinery.reviews.periods import ALL_TIME, Months, Per, period_name
+from opinery.reviews.totals import DomainTotals, Verdict
+from opinery.totals.sums import Sums
+
+# A product starts with as many average reviews as it takes to hear of the resource this often. So the rarer
+# the subject, the more reviews it takes to stand out, and one remark can't make a product the worst.
+_PRIOR_REMARKS = 3
+_FEWEST_PRIOR_REVIEWS = 10
+
+
+class ProductRanking:
+    """Products in order of their praise and complaints on any of some terms.
+
+    Making it takes time for every product, and reading it only for the rows that are read.
+    """
+
+    def __init__(
+        self,
+        domain: str,
+        terms: Sequence[str],
+        totals: DomainTotals,
+        months: Months = ALL_TIME,
+        *,
+        timed_only: bool = False,
+    ) -> None:
+        self._domain, self._term = domain, ", ".join(terms)
+        self._months = _by_product_and_month(terms, totals, months, timed_only)
+        self._counts = {product: _total(counts.values()) for product, counts in self._months.items()}
+        reviews, praise, complaints = _total(self._counts.values())
+        self._share = (praise - complaints) / max(reviews, 1)
+        self._prior = max(_FEWEST_PRIOR_REVIEWS, _PRIOR_REMARKS * reviews / max(praise + complaints, 1))
+        by_name = sorted(product for product in self._counts if product is not None)
+        scores = {product: self._score(*self._counts[product]) for product in by_name}
+        self._worst_first = sorted(by_name, key=scores.__getitem__)
+        self._best_first = sorted(by_name, key=scores.__getitem__, reverse=True)
+
+    def rows(self, *, worst: bool) -> Iterator[ProductRow]:
+        """Ties are by name."""
+        for product in self._worst_first if worst else self._best_first:
+            counts = self._counts[product]
+            yield ProductRow(self._domain, self._term, product, self._score(*counts), *counts)
+
+    def trend(self, product: str, per: Per) -> list[TrendRow]:
+        """The periods in which it has reviews.
+
+        Every period is pulled toward the whole span's share, so only a product's own reviews move its score.
+        """
+        return [
+            TrendRow(self._domain, self._term, product, period, self._score(*counts), *counts)
+            for period, counts in by_period(self._months[product], per)
+        ]
+
+    def _score(self, reviews: int, praise: int, complaints: int) -> float:
+        return round((praise - complaints + self._prior * self._share) / (reviews + self._prior), 6)
+
+
+def by_period(months: Mapping[int | None, Sequence[int]], per: Per) -> list[tuple[str, Sequence[int]]]:
+    """Oldest first. What has no month is in no period."""
+    periods: Sums[str] = Sums()
+    for month, counts in months.items():
+        if month is not None:
+            periods.add(period_name(month, per), counts)
+    return sorted(periods.items())
+
+
+def _by_product_and_month(
+    terms: Sequence[str], totals: DomainTotals, months: Months, timed_only: bool
+) -> dict[str | None, Sums[int | None]]:
+    """Reviews, praise and complaints."""
+    wanted = {month for _, month in totals.reviews if month in months and not (timed_only and month is None)}
+    products: defaultdict[str | None, Sums[int | None]] = defaultdict(Sums)
+    for (product, month), reviews in totals.reviews.items():
+        if reviews and month in wanted:
+            products[product][month] = reviews, 0, 0
+    for (product, month, _), remarks in _verdicts_on_any(terms, totals).items():
+        if month in wanted:
+            products[product].add(month, (0, *remarks))
+    return products
+
+
+def _total(counts: Iterable[Sequence[int]]) -> Sequence[int]:
+    return tuple(map(sum, zip((0, 0, 0), *counts, strict=True)))
+
+
+def _verdicts_on_any(terms: Sequence[str], totals: DomainTotals) -> dict[Verdict, Sequence[int]]:
+    merged: dict[Verdict, Sequence[int]] = {}
+    for term in terms:
+        for verdict, vector in totals.verdicts.get(term, Sums()).items():
+            merged[verdict] = tuple(map(max, vector, merged.get(verdict, vector)))
+    return merged

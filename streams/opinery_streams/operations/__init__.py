@@ -1,0 +1,1 @@
+"""Each thing that can be done with a deployment, once, for every shell."""

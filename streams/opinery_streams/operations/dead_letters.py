@@ -1,0 +1,64 @@
+"""Lists dead letters, and has their originals read again."""
+
+from collections.abc import AsyncGenerator
+
+import msgspec
+
+from opinery_streams.kafka.cluster import Cluster
+from opinery_streams.operations.status import input_logs
+from opinery_streams.store.connection import Conflict, Store
+from opinery_streams.store.positions import move, read_positions
+
+
+class DeadLetter(msgspec.Struct):
+    topic: str
+    partition: int
+    offset: int
+    error: str
+    key: str | None
+    value: str | None  # bytes that are not UTF-8 show as escapes
+
+
+async def dead_places(store: Store) -> set[str]:
+    return {place.decode() async for place in store.redis.sscan_iter(store.keys.dead, count=5000)}
+
+
+async def list_dead_letters(cluster: Cluster, store: Store) -> AsyncGenerator[DeadLetter, None]:
+    """Each once, oldest first, and without those that have counted since."""
+    unlisted = await dead_places(store)
+    async for record in cluster.read_all(cluster.settings.topic("dead-letters")):
+        headers = {name: value.decode() for name, value in record.headers}
+        if (place := headers.get("place")) in unlisted:
+            unlisted.remove(place)
+            key, value = (
+                None if raw is None else raw.decode(errors="backslashreplace") for raw in (record.key, record.value)
+            )
+            yield DeadLetter(
+                headers["topic"], int(headers["partition"]), int(headers["offset"]), headers["error"], key, value
+            )
+
+
+async def replay(cluster: Cluster, store: Store) -> int:
+    """Rewind each partition to its first dead letter. Returns how many of their originals Kafka still holds.
+
+    Events keep their places, so one that now counts still loses to a later edit or deletion.
+    """
+    places = [place.rpartition(":") for place in await dead_places(store)]
+    logs = await input_logs(cluster)
+    while True:
+        positions = await read_positions(store)
+        firsts: dict[str, int] = {}
+        held = 0
+        for name, _, place in places:
+            position = positions.get(name)
+            topic_id, offsets = logs.get(name, ("", range(0)))
+            if position and position.topic_id == topic_id and (offset := int(place) - position.base) in offsets:
+                firsts[name] = min(offset, firsts.get(name, position.offset))
+                held += 1
+        transaction = store.transaction()
+        move(transaction, {name: (positions[name], positions[name].at(first)) for name, first in firsts.items()})
+        try:
+            await transaction.commit()
+        except Conflict:
+            continue
+        return held
