@@ -19,6 +19,12 @@ class DeadLetter(msgspec.Struct):
     value: str | None  # bytes that are not UTF-8 show as escapes
 
 
+class Replay(msgspec.Struct):
+    read: int  # originals that were read again
+    mended: int  # those of them that now count
+    lost: int  # originals that Kafka no longer holds
+
+
 async def dead_places(store: Store) -> set[str]:
     return {place.decode() async for place in store.redis.sscan_iter(store.keys.dead, count=5000)}
 

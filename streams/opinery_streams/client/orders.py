@@ -1,0 +1,115 @@
+"""The client's methods that change a deployment or follow its work."""
+
+import asyncio
+import uuid
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing
+
+from opinery.base.errors import require_one_of
+from opinery.base.events import KINDS, Kind, Row
+from opinery.base.frames import Rows, event_of, records
+from opinery.model.folder import Model
+from opinery_streams.base.updates import Update
+from opinery_streams.client.base import BaseClient, plainly
+from opinery_streams.kafka import subscribing
+from opinery_streams.operations import dead_letters, publishing, rescore
+from opinery_streams.operations.dead_letters import DeadLetter, Replay
+from opinery_streams.operations.rescore import Plan
+from opinery_streams.operations.status import Status, read_status, require_topics, wait_until_settled
+
+
+class Orders(BaseClient):
+    @plainly
+    async def publish(self, kind: Kind, rows: Row | Rows) -> int:
+        """Send one event or many, and return how many once Kafka has acknowledged them.
+
+        A bad one raises `BadEvent`. Of a list or a frame, nothing is then sent; of an iterator, what came before it.
+        """
+        require_one_of("kind", kind, KINDS)
+        rows = [rows] if isinstance(rows, Mapping) else records(rows)
+        events = (event_of(kind, row, uuid.uuid4().hex) for row in rows)
+        async with self._connections.producer() as producer:
+            cluster = await self._connections.cluster()
+            return await publishing.publish(
+                cluster, producer, kind, list(events) if isinstance(rows, Sequence) else events
+            )
+
+    async def delete(self, kind: Kind, *ids: str | int) -> None:
+        await self.publish(kind, [{"id": id_, "deleted": True} for id_ in ids])
+
+    @plainly
+    async def delete_author(self, author: str) -> int:
+        """Delete an account's comments, and return how many. It reads the whole topic to find them."""
+        cluster, store = await self._connections.cluster(), await self._connections.store()
+        await require_topics(cluster)
+        return await publishing.delete_author(cluster, store, str(author))
+
+    async def hide(self, *photos: str | int) -> None:
+        await self.publish("comments", [{"hide_photo": photo} for photo in photos])
+
+    async def unhide(self, *photos: str | int) -> None:
+        await self.publish("comments", [{"show_photo": photo} for photo in photos])
+
+    @plainly
+    async def wait(self, timeout: float | None = None) -> bool:
+        """Until all that is published by now shows in the results. False if `timeout` seconds pass first."""
+        cluster, store = await self._connections.cluster(), await self._connections.store()
+        settling = asyncio.ensure_future(wait_until_settled(cluster, store, lambda lag: None))
+        try:
+            done, _ = await asyncio.wait([settling], timeout=timeout)
+            return bool(done) and settling.result() is None
+        finally:
+            settling.cancel()
+
+    @plainly
+    async def status(self) -> Status:
+        return await read_status(await self._connections.cluster(), await self._connections.store())
+
+    @plainly
+    async def subscribe_to_batches(self, *, from_start: bool = False) -> AsyncGenerator[list[Update], None]:
+        """As `subscribe`, with the updates that arrive together in one list."""
+        return await subscribing.subscribe(await self._connections.cluster(), from_start=from_start)
+
+    async def subscribe(self, *, from_start: bool = False) -> AsyncGenerator[Update, None]:
+        """Every update from now on, or from the topic's start, without stale versions."""
+        batches = await self.subscribe_to_batches(from_start=from_start)
+
+        async def one_by_one() -> AsyncGenerator[Update, None]:
+            async with aclosing(batches):
+                async for batch in batches:
+                    for update in batch:
+                        yield update
+
+        return one_by_one()
+
+    @plainly
+    async def plan_rescore(self, model: Model | None = None, *, tagger: str | None = None) -> Plan:
+        """What `rescore` would do. It changes nothing. With no model, the deployment keeps its own."""
+        return await rescore.plan_rescore(
+            await self._connections.cluster(), await self._connections.store(), model, tagger
+        )
+
+    @plainly
+    async def rescore(self, plan: Plan) -> None:
+        """Carry out a plan, and return when all results come from its model."""
+        cluster, store = await self._connections.cluster(), await self._connections.store()
+        choice = await rescore.start_rescore(cluster, store, plan)
+        await self.wait()
+        await rescore.confirm_rescore(cluster, store, plan, choice)
+
+    @plainly
+    async def dead_letters(self, n: int | None = None) -> list[DeadLetter]:
+        """The first `n` messages that could not be counted, or all, oldest first."""
+        cluster, store = await self._connections.cluster(), await self._connections.store()
+        await require_topics(cluster)
+        return [letter async for letter in dead_letters.list_dead_letters(cluster, store)][:n]
+
+    @plainly
+    async def replay_dead_letters(self) -> Replay:
+        """Have the workers read the originals again, and wait until they have."""
+        cluster, store = await self._connections.cluster(), await self._connections.store()
+        await require_topics(cluster)
+        before = await dead_letters.dead_places(store)
+        if held := await dead_letters.replay(cluster, store):
+            await self.wait()
+        return Replay(held, len(before - await dead_letters.dead_places(store)), len(before) - held)
