@@ -4,7 +4,7 @@ COUNT ?= 300
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: help install demo test installs bench faults lint constraints
+.PHONY: help install demo test installs bench faults lint docs constraints
 
 help:
 	@echo "make demo         stream the sample through Kafka and Redis, and print the rankings"
@@ -13,6 +13,7 @@ help:
 	@echo "make bench        time Opinery beside its peers (ARGS='--reviews FILE --comments FILE')"
 	@echo "make faults       compare the stream with the batch through many faults (SEED=1 COUNT=300)"
 	@echo "make lint         check style, types and imports"
+	@echo "make docs         build the manual into build/site, and check its links"
 	@echo "make install      only set up .venv"
 	@echo "make constraints  pin new dependencies (ARGS=--upgrade moves every pin)"
 
@@ -38,6 +39,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(INSTALLED)
+	$(BIN)/mkdocs build --strict
 
 constraints: | $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --quiet \

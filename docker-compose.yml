@@ -1,4 +1,4 @@
-# One host. Kafka and Redis have no passwords, so the ports are open on loopback only. See docs/deployment.md.
+# One host. Kafka and Redis have no passwords, so the ports are open on loopback only. See docs/guides/deployment.md.
 name: opinery
 
 services:

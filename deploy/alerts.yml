@@ -1,4 +1,4 @@
-# Prometheus alert rules. docs/failures.md says what to do about each.
+# Prometheus alert rules. docs/guides/failures.md says what to do about each.
 groups:
   - name: opinery
     rules:

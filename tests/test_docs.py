@@ -28,7 +28,7 @@ def test_the_python_page(deployment, monkeypatch):
     deployment.start_worker()
     for name, value in deployment.settings.as_environment().items():
         monkeypatch.setenv(name, value)
-    failed, attempted = doctest.testfile(str(DOCS / "python.md"), module_relative=False)
+    failed, attempted = doctest.testfile(str(DOCS / "guides/python.md"), module_relative=False)
     assert (failed, attempted > 10) == (0, True)
 
 
@@ -66,7 +66,7 @@ def test_the_examples_with_stock_tools(deployment):
         "kafka-console-producer.sh": f"{java} org.apache.kafka.tools.ConsoleProducer",
         "kafka-console-consumer.sh": f"{java} org.apache.kafka.tools.consumer.ConsoleConsumer",
     }
-    printed = [output for output, _ in run_examples("other-languages.md", deployment, scripts)]
+    printed = [output for output, _ in run_examples("guides/other-languages.md", deployment, scripts)]
     _, update, queried = printed
     update = json.loads(update.splitlines()[-1])
     jsonschema.validate(update, documents()["update.schema.json"])
@@ -89,7 +89,7 @@ def test_the_manual_names_every_command_and_option():
             yield " ".join([*path, name])
             yield from names(inner, (*path, name))
 
-    manual = "".join(page.read_text() for page in DOCS.glob("*.md"))
+    manual = "".join(page.read_text() for page in DOCS.rglob("*.md"))
     assert {name for name in names(cli.opinery) if not re.search(rf"[`\[ ]{name}\b", manual)} == set()
 
 
@@ -98,7 +98,7 @@ def test_links_lead_to_a_page_and_a_heading():
         headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
         return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
-    for page in ROOT / "README.md", *DOCS.glob("*.md"):
+    for page in ROOT / "README.md", *DOCS.rglob("*.md"):
         for path, anchor in re.findall(r"\]\((?!http|\d)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)

@@ -1,4 +1,4 @@
-"""Zhang and Liu's method (2011), as printed. docs/paper-resources.md lists what the paper leaves open."""
+"""Zhang and Liu's method (2011), as printed. docs/explanation/paper-resources.md lists what the paper leaves open."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 

@@ -103,7 +103,7 @@ def test_a_model_can_count_only_the_strongest_sentence(method):
 
 
 def test_the_documented_recipe_splits_film_reviews_into_craft_and_plot():
-    page = (Path(__file__).parents[3] / "docs/photos.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/explanation/photos.md").read_text()
     recipe = re.findall(r"printf '%s.n' (.*) (>>?) films/(\S+)", page)
     model = Model.shipped()
     for words, redirect, name in recipe:

@@ -1,1 +1,1 @@
-"""The default method for comments. docs/photos.md describes it."""
+"""The default method for comments. docs/explanation/photos.md describes it."""

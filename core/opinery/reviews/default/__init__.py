@@ -1,1 +1,1 @@
-"""The default method for reviews. docs/resources.md describes it."""
+"""The default method for reviews. docs/explanation/resources.md describes it."""
