@@ -12,6 +12,7 @@ from opinery.base.events import Review
 from opinery.model.folder import Model
 from opinery_streams.cli import options
 from opinery_streams.cli.evaluate_comments import comments
+from opinery_streams.cli.evaluate_labels import sentences, signs
 from opinery_streams.cli.inputs import Inputs, each_method, read_text
 from opinery_streams.cli.output import Format, print_rows, printable, progress, say
 from opinery_streams.files import Layout
@@ -132,4 +133,6 @@ def _print_tables(rows: Sequence["Measurement"], domains: Sequence[str]) -> None
 
 
 evaluate.add_command(comments)
+evaluate.add_command(sentences)
+evaluate.add_command(signs)
 COMMANDS = [evaluate]
