@@ -15,6 +15,7 @@ nav:
       - guides/files.md
       - guides/dashboard.md
       - guides/python.md
+      - guides/evaluate.md
       - guides/other-languages.md
       - guides/deployment.md
       - security.md
