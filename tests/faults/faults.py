@@ -13,7 +13,8 @@ from confluent_kafka.admin import NewPartitions
 from opinery.analysis.analyzer import Analyzer
 from opinery.base.events import KINDS
 from opinery_streams.agents.consumer import SESSION_SECONDS
-from opinery_streams.operations.status import input_logs, lag_by_topic, read_status
+from opinery_streams.operations.offsets import input_logs, lag_by_topic
+from opinery_streams.operations.status import read_status
 from opinery_streams.store.positions import read_positions
 from tests.faults.rig import PATIENCE_SECONDS
 from tests.support.histories import untidy

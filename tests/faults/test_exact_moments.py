@@ -4,7 +4,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from opinery_streams.operations.status import wait_until_settled
+from opinery_streams.operations.waiting import wait_until_settled
 from tests.faults import faults, traps
 from tests.faults.rig import PATIENCE_SECONDS
 

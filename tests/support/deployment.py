@@ -27,7 +27,7 @@ from opinery_streams.downloads.process import Child
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.topics import ensure_topics
 from opinery_streams.local.deployment import start_worker
-from opinery_streams.operations.status import wait_until_settled
+from opinery_streams.operations.waiting import wait_until_settled
 from opinery_streams.store import queries
 from opinery_streams.store.connection import Store
 from tests.support import command

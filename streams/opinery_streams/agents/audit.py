@@ -16,7 +16,7 @@ from typing import Any
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.journal import write_journal
 from opinery_streams.kafka.sources import Source
-from opinery_streams.operations.status import input_logs, lag_by_topic, still_held
+from opinery_streams.operations.offsets import input_logs, lag_by_topic, still_held
 from opinery_streams.store.applying import apply_events, records_of
 from opinery_streams.store.connection import Conflict
 from opinery_streams.store.lease import Lease

@@ -18,7 +18,7 @@ from opinery_streams.base.outages import through_outages
 from opinery_streams.kafka.compaction import is_compacted, require_safe_topic
 from opinery_streams.kafka.topics import ensure_topics
 from opinery_streams.operations.deployment import rebuild_if_keys_are_lost
-from opinery_streams.operations.status import input_logs, lag_by_topic
+from opinery_streams.operations.offsets import input_logs, lag_by_topic
 from opinery_streams.store.census import unchecked_evictions
 from opinery_streams.store.meta import check_server
 from opinery_streams.store.positions import Position, partition_name, read_positions

@@ -1,18 +1,13 @@
 """`dead-letters`: the messages that could not be counted."""
 
-from typing import TYPE_CHECKING
-
 import click
 import msgspec
 
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.output import Format, print_rows, say
-from opinery_streams.cli.services import ask
-from opinery_streams.cli.status import wait_with_progress
-
-if TYPE_CHECKING:
-    from opinery_streams.store.connection import Store
+from opinery_streams.cli.services import with_client
+from opinery_streams.cli.waiting import WaitDisplay
 
 _TABLE_ROWS = 100
 _TABLE_CHARACTERS = 60
@@ -31,27 +26,12 @@ def dead_letters() -> None:
 @options.settings
 def list_(count: int | None, format_: Format, settings: Settings) -> None:
     """Show them, oldest first, each with its cause."""
-    from contextlib import aclosing
-
-    from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.operations.dead_letters import DeadLetter, list_dead_letters
-    from opinery_streams.operations.status import require_topics
+    from opinery_streams.operations.dead_letters import DeadLetter
 
     limit = count or (_TABLE_ROWS if format_ == "table" else None)
-
-    async def work(store: "Store") -> list[DeadLetter]:
-        letters = []
-        async with Cluster(settings) as cluster, aclosing(list_dead_letters(cluster, store)) as found:
-            await require_topics(cluster)
-            async for letter in found:
-                if format_ == "table":
-                    letter = msgspec.structs.replace(letter, key=_cut(letter.key), value=_cut(letter.value))
-                letters.append(letter)
-                if len(letters) == limit:
-                    break
-        return letters
-
-    letters = ask(settings, work)
+    letters = with_client(settings, lambda client: client.dead_letters(limit))
+    if format_ == "table":
+        letters = [msgspec.structs.replace(each, key=_cut(each.key), value=_cut(each.value)) for each in letters]
     print_rows(DeadLetter, letters, format_)
     if not count and len(letters) == limit:
         say(f"These are the first {limit}: -n or --format jsonl shows more.")
@@ -64,21 +44,10 @@ def replay(settings: Settings) -> None:
 
     One that now counts does not overwrite a later edit or deletion.
     """
-    from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.operations import dead_letters
-    from opinery_streams.operations.status import require_topics
-
-    async def work(store: "Store") -> str:
-        async with Cluster(settings) as cluster:
-            await require_topics(cluster)
-            before = await dead_letters.dead_places(store)
-            if held := await dead_letters.replay(cluster, store):
-                await wait_with_progress(cluster, store)
-            mended = len(before - await dead_letters.dead_places(store))
-            gone = f" Kafka no longer holds {len(before) - held:,}." if held < len(before) else ""
-            return f"Read {held:,} again: {mended:,} now count, and {held - mended:,} are still dead letters.{gone}"
-
-    say(ask(settings, work))
+    done = with_client(settings, lambda client: client.replay_dead_letters(progress=WaitDisplay()))
+    still_dead = done.read - done.mended
+    gone = f" Kafka no longer holds {done.lost:,}." if done.lost else ""
+    say(f"Read {done.read:,} again: {done.mended:,} now count, and {still_dead:,} are still dead letters.{gone}")
 
 
 def _cut(text: str | None) -> str | None:

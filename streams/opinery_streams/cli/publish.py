@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import click
-import msgspec
 
-from opinery.base.events import Event, Kind, decode
+from opinery.base.events import Event, Kind
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs
 from opinery_streams.cli.output import say
-from opinery_streams.cli.services import ask, run
+from opinery_streams.cli.services import with_client
 from opinery_streams.files import Layout
 
 _photos = click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
@@ -40,9 +39,10 @@ def delete(kind: Kind, ids: list[str], author: str | None, settings: Settings) -
     if author and kind != "comments":
         raise click.UsageError("only comments have an author")
     if author:
-        say(f"Deleted {_delete_author(settings, author):,} comments.")
+        say(f"Deleted {with_client(settings, lambda client: client.delete_author(author)):,} comments.")
     else:
-        send(settings, kind, _checked(kind, [{"id": id_, "deleted": True} for id_ in ids]), "deletions")
+        with_client(settings, lambda client: client.delete(kind, *ids))
+        _say_published(settings, kind, len(ids), "deletions")
 
 
 @click.command()
@@ -50,12 +50,8 @@ def delete(kind: Kind, ids: list[str], author: str | None, settings: Settings) -
 @options.settings
 def hide(photos: list[str], settings: Settings) -> None:
     """Take photos out of all results, whatever comments come later."""
-    send(
-        settings,
-        "comments",
-        _checked("comments", [{"hide_photo": photo} for photo in photos]),
-        "orders to hide",
-    )
+    with_client(settings, lambda client: client.hide(*photos))
+    _say_published(settings, "comments", len(photos), "orders to hide")
 
 
 @click.command()
@@ -63,44 +59,16 @@ def hide(photos: list[str], settings: Settings) -> None:
 @options.settings
 def unhide(photos: list[str], settings: Settings) -> None:
     """Put hidden photos back."""
-    send(
-        settings,
-        "comments",
-        _checked("comments", [{"show_photo": photo} for photo in photos]),
-        "orders to show",
-    )
+    with_client(settings, lambda client: client.unhide(*photos))
+    _say_published(settings, "comments", len(photos), "orders to show")
 
 
-def send(settings: Settings, kind: Kind, events: Iterable[Event], what: str | None = None) -> None:
-    from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.kafka.topics import ensure_topics
-    from opinery_streams.operations import publishing
-
-    async def work() -> int:
-        async with Cluster(settings) as cluster:
-            await ensure_topics(cluster)
-            async with cluster.producer() as producer:
-                return await publishing.publish(cluster, producer, kind, events)
-
-    say(f"Published {run(settings, work()):,} {what or kind} to {settings.topic(kind)}.")
+def send(settings: Settings, kind: Kind, events: Iterable[Event]) -> None:
+    _say_published(settings, kind, with_client(settings, lambda client: client.publish_events(kind, events)), kind)
 
 
-def _checked(kind: Kind, messages: Iterable[object]) -> list[Event]:
-    return [decode(kind, msgspec.json.encode(message)) for message in messages]
-
-
-def _delete_author(settings: Settings, author: str) -> int:
-    from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.operations.publishing import delete_author
-    from opinery_streams.operations.status import require_topics
-    from opinery_streams.store.connection import Store
-
-    async def work(store: Store) -> int:
-        async with Cluster(settings) as cluster:
-            await require_topics(cluster)
-            return await delete_author(cluster, store, author)
-
-    return ask(settings, work)
+def _say_published(settings: Settings, kind: Kind, count: int, what: str) -> None:
+    say(f"Published {count:,} {what} to {settings.topic(kind)}.")
 
 
 COMMANDS = [publish, delete, hide, unhide]

@@ -10,12 +10,12 @@ from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import printable, say
-from opinery_streams.cli.services import ask
-from opinery_streams.cli.status import wait_with_progress
+from opinery_streams.cli.services import with_client
+from opinery_streams.cli.waiting import WaitDisplay
 
 if TYPE_CHECKING:
+    from opinery_streams.client import AsyncClient
     from opinery_streams.operations.rescore import Plan
-    from opinery_streams.store.connection import Store
 
 
 # Flags only: an OPINERY_MODEL that was set for the first worker must not undo a later choice.
@@ -31,27 +31,19 @@ def rescore(model: Path | None, method: Method | None, tagger: str | None, execu
     With no --model or --method it keeps the deployment's own model. If that is a shipped one, it takes this
     version's for the same method.
     """
-    from opinery_streams.kafka.cluster import Cluster
-    from opinery_streams.operations.analyzers import ready_analyzer
-    from opinery_streams.operations.rescore import confirm_rescore, plan_rescore, start_rescore
-
     wanted = ModelChoice(model, method, None).load() if model or method else None
 
-    async def work(store: "Store") -> None:
-        async with Cluster(settings) as cluster:
-            plan = await plan_rescore(cluster, store, wanted, tagger)
-            ready_analyzer(plan.new, say)  # a faulty model, once recorded, would stop every worker
-            _print_plan(plan)
-            if not execute:
-                say(_what_execute_does(plan))
-                return
-            choice = await start_rescore(cluster, store, plan)
-            say("The model is recorded. If you interrupt this command, the workers go on.")
-            await wait_with_progress(cluster, store)
-            await confirm_rescore(cluster, store, plan, choice)
-            say(f"Done: all results come from model {choice.digest}.")
+    async def work(client: "AsyncClient") -> None:
+        plan = await client.plan_rescore(wanted, tagger=tagger, report=say)
+        _print_plan(plan)
+        if execute:
+            recorded = "The model is recorded. If you interrupt this command, the workers go on."
+            await client.rescore(plan, progress=WaitDisplay(recorded))
+            say(f"Done: all results come from model {plan.new.digest}.")
+        else:
+            say(_what_execute_does(plan))
 
-    ask(settings, work)
+    with_client(settings, work)
 
 
 def _print_plan(plan: "Plan") -> None:

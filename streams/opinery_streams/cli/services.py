@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from opinery_streams.base.settings import Settings
 
 if TYPE_CHECKING:
+    from opinery_streams.client import AsyncClient
     from opinery_streams.store.connection import Store
 
 Result = TypeVar("Result")
@@ -24,6 +25,16 @@ def run(settings: Settings, work: Coroutine[Any, Any, Result]) -> Result:
         if (plain := in_plain_words(settings, error)) is error:
             raise
         raise plain from None
+
+
+def with_client(settings: Settings, use: Callable[["AsyncClient"], Awaitable[Result]]) -> Result:
+    from opinery_streams.client import AsyncClient
+
+    async def work() -> Result:
+        async with AsyncClient(settings) as client:
+            return await use(client)
+
+    return run(settings, work())
 
 
 def ask(settings: Settings, query: Callable[["Store"], Awaitable[Result]]) -> Result:

@@ -11,8 +11,9 @@ from opinery.photos.totals import EVERYWHERE
 from opinery.questions.report import ProductQuestion
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli.output import print_rows, printable
-from opinery_streams.cli.status import wait_with_progress
+from opinery_streams.cli.waiting import WaitDisplay
 from opinery_streams.kafka.cluster import Cluster
+from opinery_streams.operations.waiting import wait
 from opinery_streams.store import queries
 from opinery_streams.store.connection import Store
 
@@ -23,7 +24,7 @@ _CANDIDATES = 20
 
 async def show_rankings(settings: Settings) -> None:
     async with Cluster(settings) as cluster, Store(settings) as store:
-        await wait_with_progress(cluster, store, worker_is_starting=True)
+        await wait(cluster, store, WaitDisplay(worker_is_starting=True))
         resources = []
         for domain in await queries.domains(store):
             ranked = await queries.domain_resources(store, domain, _CANDIDATES)

@@ -1,7 +1,7 @@
 """A deployment's Kafka: its clients, and what can be asked of it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -151,7 +151,7 @@ class Cluster:
 
     async def read_all(
         self, topic: str, starts: Mapping[TopicPartition, int] | None = None
-    ) -> AsyncIterator[ConsumerRecord]:
+    ) -> AsyncGenerator[ConsumerRecord, None]:
         """Every record that the topic holds now, in order within each partition.
 
         With `starts`, only those partitions, from those offsets.

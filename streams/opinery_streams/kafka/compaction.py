@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import AsyncGenerator, Callable, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import aclosing, suppress
-from typing import cast
 
 from aiokafka import ConsumerRecord
 
@@ -45,7 +44,7 @@ def require_safe_keys(topic: str, keyed: Iterable[tuple[bytes | None, Event]]) -
 async def require_safe_topic(cluster: Cluster, topic: str, decode: Callable[[ConsumerRecord, int], Event]) -> None:
     """Judges a compacted topic by its first messages. The agents judge each later one."""
     keyed = []
-    async with aclosing(cast(AsyncGenerator[ConsumerRecord, None], cluster.read_all(topic))) as records:
+    async with aclosing(cluster.read_all(topic)) as records:
         async for record in records:
             with suppress(BadEvent):
                 keyed.append((record.key, decode(record, record.offset)))

@@ -136,3 +136,9 @@ async def _visibly_missing(cluster: Cluster) -> list[str]:
             if not await cluster.describe([cluster.settings.topic(name)]):
                 missing.append(name)
     return missing
+
+
+async def require_topics(cluster: Cluster) -> None:
+    if missing := await missing_topics(cluster):
+        names = ", ".join(map(cluster.settings.topic, missing))
+        raise OpineryError(f"Kafka has no {names}: start `opinery worker` or `opinery up`, or check --prefix")

@@ -54,6 +54,10 @@ class Connections:
             self._cluster = self._cluster or await self._held.enter_async_context(Cluster(self._settings))
             return self._cluster
 
+    async def services(self) -> tuple[Cluster, Store]:
+        store = await self.store()
+        return await self.cluster(), store
+
     @asynccontextmanager
     async def producer(self) -> AsyncIterator[AIOKafkaProducer]:
         async with self._publishing:

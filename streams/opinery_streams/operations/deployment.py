@@ -9,7 +9,7 @@ from opinery.model.folder import Model
 from opinery.reviews.synonyms import read_synonyms
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.models import Chosen, propose, read_chosen
-from opinery_streams.operations.status import input_logs, kafka_losses
+from opinery_streams.operations.offsets import input_logs, kafka_losses
 from opinery_streams.store import census
 from opinery_streams.store.connection import Conflict, Store
 from opinery_streams.store.meta import claim_rules, stored_model, stored_rules, switch_model

@@ -13,6 +13,7 @@ from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.orders import ends_header, written_ends
 from opinery_streams.kafka.sending import Message, send_all, send_few
 from opinery_streams.kafka.sources import read_sources
+from opinery_streams.kafka.topics import require_topics
 from opinery_streams.operations.copies import send_again
 from opinery_streams.operations.partitions import Logs, ends_in, logs_of
 from opinery_streams.store.comments import endangered_comments
@@ -29,10 +30,10 @@ async def publish(cluster: Cluster, producer: AIOKafkaProducer, kind: Kind, even
 
     async def send(batch: list[tuple[Event, Message]]) -> int:
         messages = [message for _, message in batch]
-        if orders := [place for place, (event, _) in enumerate(batch) if isinstance(event, Deletion | Visibility)]:
+        if orders := [index for index, (event, _) in enumerate(batch) if isinstance(event, Deletion | Visibility)]:
             headers = [await ends_header(cluster, await _topics_of(cluster, kind))]
-            for place in orders:
-                messages[place] = messages[place]._replace(headers=headers)
+            for index in orders:
+                messages[index] = messages[index]._replace(headers=headers)
         await (send_few if len(batch) < _FEW else send_all)(producer, topic, messages)
         return len(batch)
 
@@ -44,6 +45,7 @@ async def publish(cluster: Cluster, producer: AIOKafkaProducer, kind: Kind, even
 
 async def delete_author(cluster: Cluster, store: Store, author: str) -> int:
     """Delete each comment that now stands in an author's name. Kafka is read, as Redis may be behind."""
+    await require_topics(cluster)
     sources = await read_sources(cluster)
     logs = await logs_of(cluster, sources, "comments", await read_positions(store))
     # Compaction follows when a person is erased, and the workers may have no right to do this.
@@ -63,16 +65,16 @@ async def delete_author(cluster: Cluster, store: Store, author: str) -> int:
 
     # Two passes, so that only this author's ids are held in memory.
     ids = {id_ async for id_, event in events() if event.value}
-    standing: dict[str, Record[bool]] = {}
+    latest: dict[str, Record[bool]] = {}
     async for id_, event in events():
         if id_ in ids:
-            standing[id_] = standing[id_].after(event) if id_ in standing else event
+            latest[id_] = latest[id_].after(event) if id_ in latest else event
     # In each partition of ours that holds a version, so that compaction erases the text too.
-    theirs, headers = [id_ for id_, record in standing.items() if record.value], [await ends_header(cluster, topics)]
+    theirs, headers = [id_ for id_, record in latest.items() if record.value], [await ends_header(cluster, topics)]
     deletions = [
         Message(*encode(Deletion(id_)), headers, partition)
         for id_ in theirs
-        for partition in _own_partitions(logs, standing[id_]) or [None]
+        for partition in _own_partitions(logs, latest[id_]) or [None]
     ]
     async with cluster.producer() as producer:
         await send_all(producer, cluster.settings.topic("comments"), deletions)

@@ -1,5 +1,6 @@
 """Moves a deployment to another model: records the choice in Kafka, and has the workers read every event again."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from opinery.base.errors import OpineryError
@@ -10,8 +11,11 @@ from opinery_streams.downloads.pipeline import STOCK
 from opinery_streams.kafka.catalog import read_catalog
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.models import Chosen, propose, read_chosen
+from opinery_streams.kafka.topics import require_topics
+from opinery_streams.operations.analyzers import ready_analyzer
 from opinery_streams.operations.deployment import settle_model
-from opinery_streams.operations.status import input_logs, kafka_losses, require_topics
+from opinery_streams.operations.offsets import input_logs, kafka_losses
+from opinery_streams.operations.waiting import Progress, wait
 from opinery_streams.store.connection import Store
 from opinery_streams.store.meta import stored_model
 from opinery_streams.store.positions import read_incidents, read_positions
@@ -31,8 +35,20 @@ class Plan(NamedTuple):
         return sorted(name for name in {*old, *new} if old.get(name) != new.get(name))
 
 
-async def plan_rescore(cluster: Cluster, store: Store, wanted: Model | None, tagger: str | None) -> Plan:
+async def plan_rescore(
+    cluster: Cluster,
+    store: Store,
+    wanted: Model | None,
+    tagger: str | None,
+    report: Callable[[str], None] = lambda _: None,
+) -> Plan:
     """It changes nothing. With no `wanted`, the deployment keeps its own model, or its method's shipped one."""
+    plan = await _plan(cluster, store, wanted, tagger)
+    ready_analyzer(plan.new, report)  # a faulty model, once recorded, would stop every worker
+    return plan
+
+
+async def _plan(cluster: Cluster, store: Store, wanted: Model | None, tagger: str | None) -> Plan:
     await require_topics(cluster)
     if not (old := await read_chosen(cluster)):
         raise OpineryError("the deployment has no model yet: give --model or --method to its first worker")
@@ -51,6 +67,12 @@ async def plan_rescore(cluster: Cluster, store: Store, wanted: Model | None, tag
     for loss in *kafka_losses(logs, positions), *await read_incidents(store):
         raise OpineryError(f"Kafka no longer holds every event ({loss}): {_START_ANEW}")
     return Plan(old, new, published, rewinds=True)
+
+
+async def rescore(cluster: Cluster, store: Store, plan: Plan, progress: Progress | None) -> None:
+    choice = await start_rescore(cluster, store, plan)
+    await wait(cluster, store, progress)
+    await confirm_rescore(cluster, store, plan, choice)
 
 
 async def start_rescore(cluster: Cluster, store: Store, plan: Plan) -> Choice:
