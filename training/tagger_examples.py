@@ -3,7 +3,7 @@
 import numpy as np
 
 from opinery.base.arrays import Bools, Ints, after, before
-from opinery.text.builtin.lexicon import ENDING, NAME, Lexicon
+from opinery.text.builtin.embedding_rows import ENDING, NAME, EmbeddingRows
 from opinery.text.builtin.network import windows
 from opinery.text.builtin.tagger import UNSURE
 from opinery.text.tags import ADVERBS, COMMON_NOUNS, NOUNS, VERBS, Tag
@@ -24,25 +24,25 @@ _LEAST_USES, _LEAST_SHARE = 50, 0.995  # for a word to have only one tag
 
 
 class Examples:
-    def __init__(self, tokens: Tokens, lexicon: Lexicon, random: np.random.Generator) -> None:
-        self._tokens, self._lexicon, self._random = tokens, lexicon, random
-        counts = np.zeros((len(lexicon.entries), len(Tag)))
-        np.add.at(counts, (lexicon.rows(tokens), tokens.tag), 1)
+    def __init__(self, tokens: Tokens, embedding: EmbeddingRows, random: np.random.Generator) -> None:
+        self._tokens, self._embedding, self._random = tokens, embedding, random
+        counts = np.zeros((len(embedding.entries), len(Tag)))
+        np.add.at(counts, (embedding.rows(tokens), tokens.tag), 1)
         uses = counts.sum(axis=1)
-        known = np.arange(len(uses)) < lexicon.row[NAME]
+        known = np.arange(len(uses)) < embedding.row[NAME]
         sure = known & (uses >= _LEAST_USES) & (counts.max(axis=1) >= _LEAST_SHARE * uses)
         self.only_tag = np.where(sure, counts.argmax(axis=1), UNSURE).astype(np.uint8)
         self._hiding_chance = known * _DROPOUT / (_DROPOUT + uses)
         self._hiding_chance[0] = 0
-        self._row_if_unknown = np.array(list(map(lexicon.row_if_unknown, lexicon.entries)))
+        self._row_if_unknown = np.array(list(map(embedding.row_if_unknown, embedding.entries)))
 
         def ending_in(*endings: str) -> Bools:
-            return np.array([entry.endswith(endings) for entry in lexicon.entries])
+            return np.array([entry.endswith(endings) for entry in embedding.entries])
 
-        endings = np.array([entry.startswith(ENDING) for entry in lexicon.entries])
+        endings = np.array([entry.startswith(ENDING) for entry in embedding.entries])
         in_s = ending_in("s") & ~ending_in("ss")
         # A made-up word seldom has a long ending that is known.
-        short = endings & np.array([len(entry) <= len(ENDING) + 2 for entry in lexicon.entries])
+        short = endings & np.array([len(entry) <= len(ENDING) + 2 for entry in embedding.entries])
         weight = np.where(short, _SHORT_ENDING_WEIGHT, 1)
         self._stand_ins = [
             (tag, share, np.repeat(np.arange(len(uses)), weight * fitting))
@@ -58,8 +58,8 @@ class Examples:
         """A fresh copy, as the window and the tag of each token that the network is needed for."""
         random = self._random
         copy = sloppy(self._tokens, _SLOPPY_SHARE, random)
-        rows = self._lexicon.rows(copy)
-        name_row, proper = self._lexicon.row[NAME], copy.tag_in(NOUNS - COMMON_NOUNS)
+        rows = self._embedding.rows(copy)
+        name_row, proper = self._embedding.row[NAME], copy.tag_in(NOUNS - COMMON_NOUNS)
         rows[proper & (rows > name_row)] = name_row  # so that only a capital makes an unknown word a name
         unknown = np.where(proper, name_row, self._row_if_unknown[rows])
         rows = np.where(random.random(len(rows)) < self._hiding_chance[rows], unknown, rows)
@@ -72,8 +72,8 @@ class Examples:
         kept = ~(inner & (chance < _RUN_ON_SHARE))
         kept[-1] = True
         rows, tags = rows[kept], copy.tag[kept]
-        places = np.flatnonzero(self.only_tag[rows] == UNSURE)
-        return np.ascontiguousarray(windows(rows, places).T), tags[places]
+        indexes = np.flatnonzero(self.only_tag[rows] == UNSURE)
+        return np.ascontiguousarray(windows(rows, indexes).T), tags[indexes]
 
 
 def sloppy(tokens: Tokens, share: float, random: np.random.Generator) -> Tokens:

@@ -85,7 +85,7 @@ def read_corpus(paths: list[Path], ratings: dict[str, float]) -> Corpus:
         importance[sources == source] *= np.sqrt(sizes.max() / size)
     group_of = {row["photo"]: row.get("reviewer", row["photo"]) for row in kept}
     groups = [group_of[photo] for photo in photos]
-    fold_of = {group: place % FOLDS for place, (group, _) in enumerate(Counter(groups).most_common())}
+    fold_of = {group: index % FOLDS for index, (group, _) in enumerate(Counter(groups).most_common())}
     folds = np.where(sources < 0, -1, [fold_of[group] for group in groups])
     return Corpus(examples, sources, targets, importance, folds)
 

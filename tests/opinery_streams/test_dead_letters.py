@@ -1,7 +1,7 @@
 import json
 
 BREAKS_ON_A_WORD = """
-from opinery.photos.default.rules import DefaultCommentRules as Rules
+from opinery.photos.pipeline import CommentPipeline as Rules
 read = Rules.read
 def faulty(self, texts):
     if any("poison" in text for text in texts):

@@ -2,6 +2,7 @@ import json
 
 from click.testing import CliRunner
 
+from opinery.model.folder import Model
 from opinery.text.builtin.tagger import BuiltinTagger
 from opinery.text.tags import Tag
 from opinery.text.tokenizer import Tokenizer
@@ -16,5 +17,6 @@ def test_training_is_repeatable_and_learns(tmp_path):
         options = ["--cache", tmp_path / "taught.npz", "--out", tmp_path / out, "--epochs", 60]
         assert CliRunner().invoke(main, list(map(str, [file, *options])), catch_exceptions=False).exit_code == 0
     assert all(file.read_bytes() == (tmp_path / "b" / file.name).read_bytes() for file in (tmp_path / "a").iterdir())
-    tokens = BuiltinTagger(tmp_path / "a")(Tokenizer()(["It uses 3 pods."]))
+    model = Model({file.name: file.read_bytes() for file in (tmp_path / "a").iterdir()})
+    tokens = BuiltinTagger(model)(Tokenizer()(["It uses 3 pods."]))
     assert tokens.tag[1:5].tolist() == [Tag.PRP, Tag.VBZ, Tag.CD, Tag.NNS]

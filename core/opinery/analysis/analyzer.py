@@ -4,17 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
+from opinery.analysis.parts import comment_pipeline, review_pipeline
 from opinery.base.errors import AnalysisFailed, BadEvent, OpineryError
 from opinery.base.events import Comment, Review
 from opinery.base.rows import MILLION
 from opinery.model.folder import Model
-from opinery.photos.default.rules import DefaultCommentRules
-from opinery.photos.paper import PaperCommentRules
-from opinery.photos.rules import CommentRules, CommentScores
+from opinery.photos.pipeline import CommentPipeline
+from opinery.photos.rules import CommentScores
 from opinery.photos.totals import CommentContribution
-from opinery.reviews.default.rules import DefaultReviewRules
-from opinery.reviews.paper import PaperReviewRules
-from opinery.reviews.rules import ReviewRules
+from opinery.reviews.pipeline import ReviewPipeline
 from opinery.reviews.synonyms import read_synonyms
 from opinery.reviews.totals import ReviewContribution
 from opinery.text.reader import Reader
@@ -36,14 +34,12 @@ class Analyzer:
         self.reader = Reader(model)
 
     @cached_property
-    def review_rules(self) -> ReviewRules:
-        rules = PaperReviewRules if self.model.settings.method == "paper" else DefaultReviewRules
-        return rules(self.model, self.reader)
+    def review_rules(self) -> ReviewPipeline:
+        return review_pipeline(self.model, self.reader)
 
     @cached_property
-    def comment_rules(self) -> CommentRules:
-        rules = PaperCommentRules if self.model.settings.method == "paper" else DefaultCommentRules
-        return rules(self.model, self.reader)
+    def comment_rules(self) -> CommentPipeline:
+        return comment_pipeline(self.model, self.reader)
 
     def check(self) -> None:
         """Raise now if the model has a fault, so that no event is blamed for it later."""

@@ -41,9 +41,9 @@ def fit_to_ratings(model: Model, comments: Iterable[Event], ratings: Mapping[str
 
 def _counting(analyzer: Analyzer, events: Iterable[Event]) -> list[Comment]:
     """The comments on visible photos, without owners' and repeats."""
-    standing: dict[str, Comment]
-    standing, hidden = current(events)
-    comments = [c for c in standing.values() if c.photo not in hidden and not is_by_owner(c)]
+    latest: dict[str, Comment]
+    latest, hidden = current(events)
+    comments = [c for c in latest.values() if c.photo not in hidden and not is_by_owner(c)]
     contributions: list[tuple[str, CommentContribution]] = []
     for batch in in_batches(comment for comment in comments if comment.author):
         contributions += zip([comment.id for comment in batch], analyzer.comments(batch), strict=True)

@@ -36,7 +36,7 @@ class Refit(NamedTuple):
 
 def refit_quality(model: Model, comments: Sequence[Comment], ratings: Mapping[str, float]) -> Refit:
     """The weights change only if that ranks held-out photos better. The comments are those that may count."""
-    if model.settings.method != "default":
+    if model.parts.get("quality") != "learned":
         raise OpineryError("only the default method learns from ratings: under `paper`, quality is PO")
     examples = Examples.read(model, [comment for comment in comments if comment.photo in ratings])
     if (photos := len(examples.photos)) < FEWEST_PHOTOS:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,7 +12,6 @@ from opinery.analysis.analyzer import Analyzer, in_batches
 from opinery.base.arrays import Floats, Ints
 from opinery.base.events import Comment
 from opinery.model.folder import Model
-from opinery.photos.opinions import ScoredWords
 from opinery.photos.quality.clues import ANY_COMMENT, find_clues
 from opinery.photos.quality.score import PRIOR_COMMENTS, dilution
 
@@ -28,14 +26,14 @@ class Examples:
 
     @classmethod
     def read(cls, model: Model, comments: Sequence[Comment]) -> "Examples":
-        """The model's method must be `default`. Skipped comments are left out."""
-        rules = Analyzer(model.with_settings(combine="sum")).comment_rules  # quality reads all of a comment
+        """Skipped comments are left out."""
+        finder = Analyzer(model).comment_rules.finder
         photos: list[str] = []
         keys, rows = [np.array([ANY_COMMENT])], [np.zeros(0, np.int64)]
         values: list[Floats] = [np.zeros(0)]
         # Sorted, so that the order of a file can't change how sums are rounded.
         for batch in in_batches(sorted(comments, key=lambda comment: (comment.photo, comment.text))):
-            opinions = cast(ScoredWords, rules.read([comment.text for comment in batch]))
+            opinions = finder.find([comment.text for comment in batch])
             found = find_clues(opinions.tokens, opinions.scored)
             texts, row = np.unique(found.texts, return_inverse=True)
             keys.append(found.keys)

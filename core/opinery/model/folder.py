@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import msgspec
 
 from opinery.base.errors import OpineryError
-from opinery.model.migration import from_format_1
+from opinery.model.migration import format_1_paths, from_format_1
 
 FORMAT = 2
 RULES = 2  # rises with each release in which the same model gives other results
@@ -19,8 +19,9 @@ SETTINGS_FILE = "model.json"
 Method: TypeAlias = Literal["default", "paper"]
 Combine: TypeAlias = Literal["sum", "strongest"]
 METHODS: tuple[Method, ...] = get_args(Method)
-_SUFFIXES = {".json", ".txt", ".tsv", ".npy"}
+MAX_MEGABYTES = 100  # a deployment uploads its model to Kafka, and every worker holds it in memory
 _SHIPPED = Path(__file__).parent / "shipped"
+COMMON_FILES = _SHIPPED / "common"  # which every shipped model has
 
 
 class _Versioned(msgspec.Struct):
@@ -28,9 +29,10 @@ class _Versioned(msgspec.Struct):
 
 
 class ModelSettings(_Versioned, forbid_unknown_fields=True):
-    method: Method
+    method: Method  # the shipped model that it descends from
     tagger: str
     combine: Combine = "sum"  # a comment's sentences
+    parts: dict[str, str] | msgspec.UnsetType = msgspec.UNSET  # a name for each role; format 1 has none
 
 
 @dataclass(frozen=True)
@@ -43,17 +45,18 @@ class Model:
     def load(cls, folder: Path) -> "Model":
         if not (folder / SETTINGS_FILE).is_file():
             raise OpineryError(f"{folder} is not a model folder: it has no {SETTINGS_FILE}")
-        paths = [path for path in folder.iterdir() if path.suffix in _SUFFIXES and path.name[0] != "."]
-        return cls({path.name: path.read_bytes() for path in paths})
+        if cls({SETTINGS_FILE: (folder / SETTINGS_FILE).read_bytes()}).settings.format < FORMAT:
+            return cls({path.name: path.read_bytes() for path in format_1_paths(folder)})
+        return cls(_read_folder(folder))
 
     @classmethod
     def shipped(cls, method: Method = "default") -> "Model":
-        return cls.load(_SHIPPED / method)
+        return cls({**_read_folder(COMMON_FILES), **_read_folder(_SHIPPED / method)})
 
     def save(self, folder: Path) -> None:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
             for name, content in self.files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
         except OSError as error:
             raise OpineryError(f"can't write the model to {folder}: {error.strerror}") from None
@@ -85,7 +88,14 @@ class Model:
     def _migrated(self) -> Mapping[str, bytes]:
         if SETTINGS_FILE not in self.files or self.settings.format == FORMAT:
             return self.files
-        return from_format_1(self.with_settings(format=FORMAT).files, Model.shipped(self.settings.method).files)
+        shipped = Model.shipped(self.settings.method)
+        own = self.with_settings(format=FORMAT, parts=shipped.parts | (self.settings.parts or {}))
+        return from_format_1(own.files, shipped.files)
+
+    @cached_property
+    def parts(self) -> dict[str, str]:
+        """The name of the part that fills each role."""
+        return Model(self._migrated).settings.parts or {}
 
     def content(self, name: str) -> bytes:
         return _content(self._migrated, name)
@@ -115,6 +125,18 @@ class Model:
             if not term or not math.isfinite(numbers[term]):
                 raise OpineryError(f"line {number} of the model's {name} must be a word, then a number like 0.5")
         return numbers
+
+
+def _read_folder(folder: Path) -> dict[str, bytes]:
+    """Every file that is not hidden, in subfolders too."""
+    files, room = {}, MAX_MEGABYTES * 1_000_000
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith(".") for part in name.parts):
+            if (room := room - path.stat().st_size) < 0:
+                raise OpineryError(f"{folder} holds over {MAX_MEGABYTES} MB: move out what is no part of the model")
+            files[name.as_posix()] = path.read_bytes()
+    return files
 
 
 def _content(files: Mapping[str, bytes], name: str) -> bytes:

@@ -41,23 +41,27 @@ _PATTERNS = [
 ]
 
 
-def referents(tokens: Tokens, is_feature: Bools, places: Ints) -> Ints:
-    """For each place, the feature that the word there refers to, or 0 if it refers to none."""
+def referents(tokens: Tokens, is_feature: Bools, indexes: Ints) -> Ints:
+    """For each index, the feature that the word there refers to, or 0 if it refers to none."""
     fits = {name: tokens.tag_in(tags) for name, tags in _CLASSES.items()} | {"F": is_feature}
-    found = np.zeros_like(places)
+    found = np.zeros_like(indexes)
     for pattern in _PATTERNS:
         slots = pattern.split()
         opinion = next(number for number, slot in enumerate(slots) if slot.startswith("["))
         matches = found == 0
         for distance, slot in enumerate(slots, -opinion):
-            matches &= fits[slot.strip("[]")].take(places + distance, mode="clip")
-        found[matches] = places[matches] + slots.index("F") - opinion
+            matches &= fits[slot.strip("[]")].take(indexes + distance, mode="clip")
+        found[matches] = indexes[matches] + slots.index("F") - opinion
     return found
 
 
-def is_negated(tokens: Tokens, places: Ints) -> Bools:
-    """For each place, whether a negation comes shortly before it in its clause."""
+def is_negated(tokens: Tokens, indexes: Ints) -> Bools:
+    """For each index, whether a negation comes shortly before it in its clause.
+
+    >>> is_negated(tokenize("Not very sharp, but nice"), np.array([3, 6])).tolist()  # sharp, nice
+    [True, False]
+    """
     is_negation = tokens.word_in(NEGATIONS)
-    nearest = tokens.previous(is_negation | tokens.word_in(_CLAUSE_BREAKS), places)
-    negated: Bools = is_negation[nearest] & (places - nearest <= _NEGATION_REACH)
+    nearest = tokens.previous(is_negation | tokens.word_in(_CLAUSE_BREAKS), indexes)
+    negated: Bools = is_negation[nearest] & (indexes - nearest <= _NEGATION_REACH)
     return negated

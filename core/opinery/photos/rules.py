@@ -1,11 +1,8 @@
-"""What a method must supply for comments."""
+"""What is found in comments."""
 
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 import msgspec
-
-from opinery.base.events import Comment
 
 if TYPE_CHECKING:  # the command line needs these types, and starts sooner without numpy
     from opinery.base.arrays import Ints
@@ -47,14 +44,3 @@ class Opinions(Protocol):
 
     def evidence(self) -> list[list[Evidence]]:
         """For each text, the words that its PO and GS are the sums of."""
-
-
-class CommentRules(Protocol):
-    def read(self, texts: Sequence[str]) -> Opinions:
-        """A text's sums are the same alone and in any batch."""
-
-    def quality(self, comments: int, sums: Sequence[int]) -> float:
-        """A photo's quality, from how many comments count and the total of their sums."""
-
-    def fit(self, batches: Iterable[Sequence[Comment]]) -> dict[str, bytes]:
-        """The model files that are learned from comments. Owners' and repeat comments are already gone."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from opinery.text.clean import has_hidden_link
-from opinery.text.language import is_foreign
 from opinery.text.reader import Reader
 from opinery.text.tokens import Tokens
 
@@ -22,7 +21,7 @@ def screen(texts: Sequence[str], reader: Reader, *, spam_too: bool = False) -> t
     says_something = tokens.vocabulary.derive(_says_something, np.bool_, tokens.word)
     empty = np.bincount(tokens.text[says_something], minlength=len(texts)) == 0
     spam = np.array([spam_too and has_hidden_link(text) for text in texts], np.bool_)
-    reason = np.select([spam, empty, is_foreign(tokens)], [1, 2, 3])  # places in _REASONS
+    reason = np.select([spam, empty, reader.language.is_foreign(tokens)], [1, 2, 3])  # indexes in _REASONS
     if reason.any():
         tokens = tokens.select(reason[tokens.text] == 0)
     return tokens, _REASONS[reason].tolist()

@@ -42,12 +42,12 @@ class LinkGraph:
 
 
 def _number(names: list[str]) -> tuple[list[str], Ints]:
-    """The distinct names in order, and each name's place among them. It looks a name up only once."""
-    first_places: dict[str, int] = {}
-    firsts = np.fromiter(map(first_places.setdefault, names, range(len(names))), np.intp, len(names))
-    distinct = sorted(first_places)
+    """The distinct names in order, and each name's index among them. It looks a name up only once."""
+    first_indexes: dict[str, int] = {}
+    firsts = np.fromiter(map(first_indexes.setdefault, names, range(len(names))), np.intp, len(names))
+    distinct = sorted(first_indexes)
     numbers = np.zeros(len(names), np.int64)
-    numbers[list(map(first_places.__getitem__, distinct))] = np.arange(len(distinct))
+    numbers[list(map(first_indexes.__getitem__, distinct))] = np.arange(len(distinct))
     return distinct, numbers.take(firsts)
 
 

@@ -1,54 +1,65 @@
 """Zhang and Liu's method (2011), as printed. docs/explanation/paper-resources.md lists what the paper leaves open."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, count
 
-from opinery.base.arrays import Ints, split_by
+from opinery.base.arrays import Ints
 from opinery.base.errors import OpineryError
-from opinery.base.events import Review
 from opinery.model.folder import Model, numbers_file
-from opinery.reviews.graph import LinkGraph, link_name
+from opinery.reviews.graph import LinkGraph
 from opinery.reviews.hits import hub_scores
+from opinery.reviews.links import Links
 from opinery.reviews.mre import mre
-from opinery.reviews.rules import Findings, Solution, Usage
+from opinery.reviews.quantifiers import Quantifiers
+from opinery.reviews.rules import Solution, Usage
 from opinery.reviews.triples import find_triples, quantified_sentences
-from opinery.text.reader import Reader
+from opinery.text.reader import Reader, TextBatch
 from opinery.text.vocabulary import Vocabulary
 
 SEEDS_FILE = "seeds.txt"
 VERBS_FILE = "verbs.tsv"
 
 
-class PaperReviewRules:
+@dataclass(frozen=True)
+class TripleLinks(Links):
+    quantifiers: Quantifiers
+
+
+class TripleFinder:
     def __init__(self, model: Model, reader: Reader) -> None:
-        self._reader = reader
+        self._tag = reader.tag
+
+    def find(self, batch: TextBatch) -> TripleLinks:
+        tokens = self._tag(quantified_sentences(batch.tokens))  # not `batch.tagged`, as spaCy is slow
+        verb, quantifiers, noun_end = find_triples(tokens)
+        verbs = tokens.vocabulary.spell(tokens.lemma[verb])
+        terms = list(spell_phrases(tokens.vocabulary, tokens.lemma, quantifiers.end, noun_end))
+        return TripleLinks(tokens, verb, noun_end - 1, verbs, verbs, terms, quantifiers)
+
+
+class QuantifierJudge:
+    def __init__(self, model: Model, reader: Reader) -> None:
+        """The paper's table is all that it needs."""
+
+    def judge(self, links: Links) -> list[Usage]:
+        tokens, quantifiers = links.tokens, links.narrowed(TripleLinks).quantifiers
+        spelt = spell_phrases(tokens.vocabulary, tokens.word, quantifiers.start, quantifiers.end)
+        return list(map(links.usage, count(), quantifiers.polarities(), spelt))
+
+
+class MreRanker:
+    def __init__(self, model: Model, reader: Reader) -> None:
         self._seeds = model.terms(SEEDS_FILE)
         self._verb_scores = verb_scores(model)
-
-    def read(self, texts: Sequence[str]) -> list[Findings]:
-        tokens = self._reader.tag(quantified_sentences(self._reader.tokenize(texts)))
-        verb, quantifier, noun_end = find_triples(tokens)
-        usages = map(
-            Usage,
-            spell_phrases(tokens.vocabulary, tokens.lemma, quantifier.end, noun_end),
-            quantifier.polarities(),
-            tokens.vocabulary.spell(tokens.lemma[verb]),
-            spell_phrases(tokens.vocabulary, tokens.word, quantifier.start, quantifier.end),
-            tokens.start[verb].tolist(),
-            tokens.end[noun_end - 1].tolist(),
-        )
-        return [
-            Findings([link_name(usage.verb, usage.resource) for usage in found], found)
-            for found in split_by(tokens.text[verb], list(usages), len(texts))
-        ]
 
     def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
         """Stage 2. It ignores `previous`: MRE drifts from its start, so a warm start would erase stage 1."""
         return mre(LinkGraph.from_counts(links), self._verb_scores)
 
-    def fit(self, batches: Iterable[Sequence[Review]]) -> dict[str, bytes]:
+    def fit(self, links_by_domain: Mapping[str, Mapping[str, int]]) -> dict[str, bytes]:
         """Stage 1: HITS on the links of the seeds, over all domains."""
-        texts = ([review.text for review in batch] for batch in batches)
-        scores = stage_one((link for batch in texts for found in self.read(batch) for link in found.links), self._seeds)
+        scores = stage_one(chain.from_iterable(links_by_domain.values()), self._seeds)
         if not scores:
             raise OpineryError(
                 'no review has a verb, a quantifier and a seed, as in "uses a lot of water": '

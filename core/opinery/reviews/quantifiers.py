@@ -38,12 +38,17 @@ class Quantifiers(NamedTuple):
     def polarities(self) -> list[Polarity]:
         return [_PATTERNS[pattern][1] for pattern in self.pattern.tolist()]
 
-    def select(self, places: Ints) -> "Quantifiers":
-        return Quantifiers(*(column[places] for column in self))
+    def select(self, indexes: Ints) -> "Quantifiers":
+        return Quantifiers(*(column[indexes] for column in self))
 
 
 def find_quantifiers(tokens: Tokens) -> Quantifiers:
-    """Needs no tags. Of those that end on one word, the longest wins: "a few", not "few"."""
+    """Needs no tags. Of those that end on one word, the longest wins: "a few", not "few".
+
+    >>> found = find_quantifiers(tokenize("A few pods, lots of ink"))
+    >>> found.start.tolist(), found.end.tolist(), found.polarities()
+    ([1, 5], [3, 7], ['praise', 'complaint'])
+    """
     matches = [tokens.phrase_starts(pattern) for pattern, _ in _PATTERNS]
     pattern = np.repeat(np.arange(len(matches)), [len(starts) for starts in matches])
     start = np.concatenate(matches)

@@ -1,11 +1,8 @@
-"""What a method must supply for reviews."""
+"""What is found in reviews."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
-
-from opinery.base.events import Review
 
 Polarity: TypeAlias = Literal["praise", "complaint", "neutral"]
 
@@ -32,17 +29,3 @@ class Findings(NamedTuple):
 class Solution(NamedTuple):
     scores: dict[str, float]  # of every ranked term
     changes: list[float]  # how far each step moved the scores
-
-
-class ReviewRules(Protocol):
-    def read(self, texts: Sequence[str]) -> list[Findings]:
-        """A text's findings are the same alone and in any batch."""
-
-    def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
-        """Score one domain's terms. Neither `previous` nor the order of `links` changes the answer.
-
-        It runs beside `read`, on another thread or in another process.
-        """
-
-    def fit(self, batches: Iterable[Sequence[Review]]) -> dict[str, bytes]:
-        """The model files that are learned from reviews."""

@@ -17,7 +17,7 @@ _NOT_WORDS = frozenset({Tag.PUNCT, Tag.HYPH})
 
 
 class Triples(NamedTuple):
-    """Places in the tokens, in the order of the text. Each noun term starts where its quantifier ends."""
+    """Indexes in the tokens, in the order of the text. Each noun term starts where its quantifier ends."""
 
     verb: Ints
     quantifier: Quantifiers
@@ -38,7 +38,7 @@ def find_triples(tagged: Tokens) -> Triples:
 
 
 def with_verbs(tagged: Tokens, lead: Ints, noun: Ints) -> tuple[Ints, Ints, Ints]:
-    """Which of the places `noun` start a noun term with a verb before `lead`; their verbs; their ends."""
+    """Which of the indexes `noun` start a noun term with a verb before `lead`; their verbs; their ends."""
     is_noun = tagged.tag_in(COMMON_NOUNS)
     is_usage_verb = tagged.tag_in(VERBS) & ~tagged.lemma_in(_BE_AND_HAVE)
     word_number = np.cumsum(~tagged.tag_in(_NOT_WORDS))

@@ -21,9 +21,9 @@ def with_emoji_apart(tokens: Tokens) -> Tokens:
     is_emoji = _are_emoji(tokens)
     if not is_emoji.any():
         return tokens
-    places, derive = np.flatnonzero(is_emoji), tokens.vocabulary.derive
-    left, right = tokens.previous(~is_emoji, places), tokens.following(~is_emoji, places)
-    inside = places[derive(_is_word, np.bool_, tokens.word[left]) & derive(_goes_on, np.bool_, tokens.form[right])]
+    indexes, derive = np.flatnonzero(is_emoji), tokens.vocabulary.derive
+    left, right = tokens.previous(~is_emoji, indexes), tokens.following(~is_emoji, indexes)
+    inside = indexes[derive(_is_word, np.bool_, tokens.word[left]) & derive(_goes_on, np.bool_, tokens.form[right])]
     # Each sentence that loses emoji lends them a copy of its boundary.
     openers = np.unique(tokens.previous(tokens.boundary, inside))
     source = np.concatenate([np.delete(np.arange(len(tokens)), inside), openers, inside])

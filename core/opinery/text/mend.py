@@ -86,7 +86,7 @@ def _ungarble(stretch: re.Match[str]) -> str:
     meant = ftfy.fix_encoding(left + garbled + right).removeprefix(left).removesuffix(right)
     if meant == garbled:
         return stretch[0]
-    # Each character took up one place for each of its bytes.
+    # Each character took up one index for each of its bytes.
     spread = "".join(each.ljust(len(each.encode(errors="replace")), PADDING) for each in meant)
     return _in_place_of(stretch, spread if len(spread) <= len(stretch[0]) else meant)
 

@@ -1,11 +1,13 @@
 """From texts as they were sent to the tokens that rules read, with the tagger that a model asks for."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from opinery.model.folder import Model
 from opinery.text.builtin.tagger import BUILTIN, BuiltinTagger
 from opinery.text.clean import clean
 from opinery.text.emoji import with_emoji_apart, without_emoji
+from opinery.text.language import LanguageDetector
 from opinery.text.mend import mend
 from opinery.text.taggers import SpacyTagger, Tagger
 from opinery.text.tokenizer import Tokenizer
@@ -17,8 +19,9 @@ class Reader:
 
     def __init__(self, model: Model) -> None:
         self._tokenizer = Tokenizer()
+        self.language = LanguageDetector(model)
         name = model.settings.tagger
-        self.tag: Tagger = BuiltinTagger() if name == BUILTIN else SpacyTagger(name)
+        self.tag: Tagger = BuiltinTagger(model) if name == BUILTIN else SpacyTagger(name)
 
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         """The words and punctuation of the mended texts."""
@@ -27,3 +30,20 @@ class Reader:
     def tokenize_comments(self, texts: Sequence[str]) -> Tokens:
         """Likewise, but links and invitations go, and emoji stay, since they are opinions of a photo."""
         return with_emoji_apart(self._tokenizer(list(map(clean, texts))))
+
+
+class TextBatch:
+    """Texts that several parts read. They are tokenized and tagged once, when a part first asks."""
+
+    def __init__(self, texts: Sequence[str], reader: Reader) -> None:
+        self.texts = texts
+        self._reader = reader
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return self._reader.tokenize(self.texts)
+
+    @cached_property
+    def tagged(self) -> Tokens:
+        """Shared, so a part copies an array before it changes it."""
+        return self._reader.tag(self.tokens)

@@ -56,7 +56,7 @@ _DOUBTFUL = re.compile(  # what may be one of spaCy's abbreviations or emoticons
 )
 
 
-class Speller:
+class PartTokenizer:
     def __call__(self, part: str) -> list[str]:
         return by_short_cut(part) or self.by_spacy(part)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from opinery.text.emoji import EMOJI
-from opinery.text.spellings import UNMARKED_CONTRACTIONS, Speller
+from opinery.text.spellings import UNMARKED_CONTRACTIONS, PartTokenizer
 
 FILLER = "\u2060"  # takes up room in a mended text, so that spans stay true, but is no part of any word
 PADDING = "\u2063"  # likewise, but within the span of the character before it, which was sent in a longer form
@@ -34,7 +34,7 @@ _CLITICS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would
 
 class Splitter:
     def __init__(self) -> None:
-        self._spellings = Speller()
+        self._spellings = PartTokenizer()
 
     def split(self, run: str) -> list[tuple[str, str, int, int]]:
         """The form, word, start and end of each token."""

@@ -41,10 +41,10 @@ class SpacyTagger:
             for start in range(boundary + 1, end, _LONGEST_DOC)
         )
         tagged = [token for doc in self._nlp.pipe(docs, batch_size=128) for token in doc]
-        places = np.flatnonzero(~tokens.boundary)
+        indexes = np.flatnonzero(~tokens.boundary)
         tag, lemma = tokens.tag.copy(), tokens.word.copy()
-        tag[places] = [from_penn(token.tag_) for token in tagged]
-        lemma[places] = [vocabulary[token.lemma_.lower() or token.lower_] for token in tagged]
+        tag[indexes] = [from_penn(token.tag_) for token in tagged]
+        lemma[indexes] = [vocabulary[token.lemma_.lower() or token.lower_] for token in tagged]
         return replace(tokens, tag=tag, lemma=lemma)
 
     def _load(self) -> None:

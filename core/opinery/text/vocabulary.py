@@ -25,6 +25,11 @@ class Vocabulary(dict[str, int]):
     """Gives each string an id on first sight. Id 0 is the empty string.
 
     Ids depend on what was read before, so no result may depend on their order.
+
+    >>> vocabulary = Vocabulary()
+    >>> ids = vocabulary.ids(["ink", "inks", "ink"])
+    >>> ids.tolist(), vocabulary.among(frozenset({"inks"}), ids).tolist(), vocabulary.derive(len, np.int8, ids).tolist()
+    ([1, 2, 1], [False, True, False], [3, 4, 3])
     """
 
     def __init__(self) -> None:

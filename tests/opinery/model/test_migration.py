@@ -25,11 +25,13 @@ def test_format_1_keeps_its_files_and_gains_the_shipped_ones_of_its_method(metho
 
     written = fit(old)
     assert written.files == wanted | {SETTINGS_FILE: written.files[SETTINGS_FILE]}
-    assert written.settings == own_model(FORMAT, method).settings
+    assert written.settings == own_model(FORMAT, method).with_settings(parts=shipped.parts).settings
+    assert old.parts == shipped.parts != {}
 
 
 def test_format_1_keeps_its_digest(tmp_path):
     own_model(1).save(tmp_path)
+    (tmp_path / "README.md").write_text("0.1.0 did not read this.")
     loaded = Model.load(tmp_path)
     assert loaded.numbers("verbs.tsv")
     assert loaded.digest == Model(loaded.files).digest == "70abd1f86015"  # as 0.1.0 names these files

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from opinery.analysis.parts import comment_pipeline
 from opinery.base.events import Comment
 from opinery.base.rows import MILLION
 from opinery.model.folder import Model
-from opinery.photos.paper import PaperCommentRules
 from opinery.text.clean import clean
 from opinery.text.reader import Reader
 from opinery.text.splitter import PADDING
@@ -25,7 +25,7 @@ def reader():
 
 @pytest.fixture(scope="module")
 def rules(reader):
-    return PaperCommentRules(MODEL, reader)
+    return comment_pipeline(MODEL, reader)
 
 
 def found(rules, text):
@@ -78,7 +78,7 @@ def test_quality_is_po(rules):
 
 def test_the_models_files_overrule_the_lexicon_and_name_the_features(reader):
     files = {"orientations.tsv": b"great 0\nwooden -1", "features.txt": b"actor"}
-    rules = PaperCommentRules(MODEL.with_files(files), reader)
+    rules = comment_pipeline(MODEL.with_files(files), reader)
     assert found(rules, "A great film with wooden actors.") == [("wooden", "po", "actor", -1)]
 
 

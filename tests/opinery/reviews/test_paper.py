@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opinery.analysis.parts import review_pipeline
 from opinery.base.errors import OpineryError
 from opinery.base.events import MAX_TEXT_CHARACTERS, Review
 from opinery.model.folder import Model
-from opinery.reviews.paper import PaperReviewRules
 from opinery.text.reader import Reader
 
 MODEL = Model.shipped("paper")
@@ -45,7 +45,7 @@ def reader():
 
 @pytest.fixture(scope="module")
 def rules(reader):
-    return PaperReviewRules(MODEL, reader)
+    return review_pipeline(MODEL, reader)
 
 
 def triples(rules, text):
@@ -155,4 +155,4 @@ def test_fitting_needs_a_seed(rules):
 
 def test_a_verb_score_out_of_range_is_refused(reader):
     with pytest.raises(OpineryError, match=r"'use'.*from 0 to 1"):
-        PaperReviewRules(MODEL.with_files({"verbs.tsv": b"use\t-1"}), reader)
+        review_pipeline(MODEL.with_files({"verbs.tsv": b"use\t-1"}), reader)

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opinery.model.folder import Model
 from opinery.text.builtin import network
 from opinery.text.builtin.tagger import BuiltinTagger
 from opinery.text.tags import Tag
 from opinery.text.tokenizer import Tokenizer
 
-tokenize, tag = Tokenizer(), BuiltinTagger()
+tokenize, tag = Tokenizer(), BuiltinTagger(Model.shipped())
 WORDS = "it uses Drains a lot of ink Bokal temuns the light shot looks like saw 's . , ! 3 😍 k8 NAME".split()
 sentences = st.lists(st.sampled_from(WORDS) | st.text(max_size=5), max_size=12).map(" ".join)
 
@@ -66,7 +67,7 @@ def test_an_unknown_word_with_a_capital_is_a_name():
 
 @given(st.lists(sentences, max_size=6))
 def test_a_text_is_tagged_the_same_alone_and_in_a_batch(texts):
-    assert read(texts, BuiltinTagger()) == [token for text in texts for token in read([text])]
+    assert read(texts, BuiltinTagger(Model.shipped())) == [token for text in texts for token in read([text])]
 
 
 @given(st.lists(sentences, max_size=6), st.integers(0, 1))

@@ -1,6 +1,7 @@
 import pytest
 
-from opinery.text.language import is_foreign
+from opinery.model.folder import Model
+from opinery.text.language import LanguageDetector
 from opinery.text.tokenizer import Tokenizer
 
 ENGLISH = [
@@ -39,6 +40,7 @@ FOREIGN = [
     "صورة جميلة",
     "Picha hii ni nzuri sana na rangi zake zinapendeza",
 ]
+is_foreign = LanguageDetector(Model.shipped()).is_foreign
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.lang.en import English
 
-from opinery.text.spellings import Speller, by_short_cut
+from opinery.text.spellings import PartTokenizer, by_short_cut
 from opinery.text.splitter import Splitter
 
-by_spacy = Speller().by_spacy
+by_spacy = PartTokenizer().by_spacy
 EXCEPTIONS = sorted({run.lower() for run in English.Defaults.tokenizer_exceptions if run.split() == [run]})
 PIECES = [*"aiosx0138$£%()\"'“”.,:;!?-/", "ink", "th", "gb", "'s", "...", "co", "dont", "can't", "id"]
 
@@ -39,9 +39,11 @@ def test_a_word_and_a_mark_are_cut_where_spacy_cuts_them():
 def test_ordinary_text_is_read_without_importing_spacy():
     script = """
 import sys
+from opinery.model.folder import Model
 from opinery.text.builtin.tagger import BuiltinTagger
 from opinery.text.tokenizer import Tokenizer
-BuiltinTagger()(Tokenizer()(["It's fuel-efficient (I think), but doesn’t save $3.50... Its battery dont last, 20%!"]))
+tag = BuiltinTagger(Model.shipped())
+tag(Tokenizer()(["It's fuel-efficient (I think), but doesn’t save $3.50... Its battery dont last, 20%!"]))
 print("spacy" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

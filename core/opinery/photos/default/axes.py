@@ -24,7 +24,7 @@ _SHORT_COMMENT = 14
 class Opinion(NamedTuple):
     """One entry for each word or phrase with a sign."""
 
-    places: Ints
+    indexes: Ints
     names: Ints
     signs: Ints
     targets: Ints
@@ -44,7 +44,7 @@ class Axes:
     def assign(self, tokens: Tokens, is_feature: Bools, opinion: Opinion) -> tuple[Bools, Bools]:
         """Which opinions go to PO, and which to GS."""
         among = tokens.vocabulary.among
-        places, names, signs, targets, is_listed, is_by_rule = opinion
+        indexes, names, signs, targets, is_listed, is_by_rule = opinion
         target = tokens.lemma[targets]
         on_feature = is_feature[targets]
         on_subject = among(self._subjects, target) | among(self._subjects, tokens.word[targets])
@@ -60,21 +60,21 @@ class Axes:
         # People also chat. Without a target, an opinion needs some sign that the photo is what it is about.
         words = is_word(tokens)
         is_direct = on_feature | among(_THE_PHOTO, tokens.word[targets])
-        is_short = tokens.count_in_sentence(words)[places] <= _SHORT_SENTENCE
+        is_short = tokens.count_in_sentence(words)[indexes] <= _SHORT_SENTENCE
         is_craft_noun = is_feature | tokens.word_in(word_set("subject"))
-        craft_nouns = _count_in_text(tokens, is_craft_noun, places)
-        in_short_comment = _count_in_text(tokens, words, places) <= _SHORT_COMMENT
-        is_critique = (craft_nouns > 1) | (tokens.count_in_sentence(is_craft_noun)[places] > 0)
+        craft_nouns = _count_in_text(tokens, is_craft_noun, indexes)
+        in_short_comment = _count_in_text(tokens, words, indexes) <= _SHORT_COMMENT
+        is_critique = (craft_nouns > 1) | (tokens.count_in_sentence(is_craft_noun)[indexes] > 0)
         is_critique |= (is_craft | is_by_rule) & in_short_comment
         is_loose = np.where(signs > 0, (craft_nouns > 0) | in_short_comment, is_critique)
         po = ~gs & (is_direct | (is_short & is_listed) | (is_loose & (is_listed | is_by_rule)))
 
-        has_feeling = np.bincount(tokens.text[places[gs]], minlength=tokens.text_count + 1)[tokens.text[places]] > 0
+        has_feeling = np.bincount(tokens.text[indexes[gs]], minlength=tokens.text_count + 1)[tokens.text[indexes]] > 0
         po &= ~(among(_GASPS, names) & has_feeling)
-        in_thanks = tokens.count_in_sentence(tokens.word_in(_THANKS))[places] > 0
+        in_thanks = tokens.count_in_sentence(tokens.word_in(_THANKS))[indexes] > 0
         is_courtesy = among(self._courtesies, target) | (in_thanks & ~is_direct & ~on_subject & ~is_short)
         return po & ~is_courtesy, gs & ~is_courtesy
 
 
-def _count_in_text(tokens: Tokens, wanted: Bools, places: Ints) -> Ints:
-    return np.bincount(tokens.text[wanted], minlength=tokens.text_count + 1)[tokens.text[places]]
+def _count_in_text(tokens: Tokens, wanted: Bools, indexes: Ints) -> Ints:
+    return np.bincount(tokens.text[wanted], minlength=tokens.text_count + 1)[tokens.text[indexes]]

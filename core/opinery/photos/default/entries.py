@@ -23,11 +23,11 @@ class Entries(NamedTuple):
 
     name: Ints  # in the vocabulary: the word, or the phrase that starts here
     sign: Ints
-    last: Ints  # the place where it ends
+    last: Ints  # the index where it ends
     in_phrase: Bools  # no other rule may read these words
 
 
-class Lexicon:
+class EntryMatcher:
     """The model's own entries hold for any word. A general lexicon is trusted only on adjectives."""
 
     def __init__(self, own: Mapping[str, int], general: Mapping[str, int], reader: Reader) -> None:
@@ -46,7 +46,7 @@ class Lexicon:
         if len(codes) >= 1 << _BITS_PER_WORD or max(map(len, spelt), default=0) > _LONGEST_PHRASE:
             raise OpineryError(f"the model's phrases may have {_LONGEST_PHRASE} words each, and 4,000 distinct in all")
         self._codes = WordTable(codes, np.int64)
-        keys = [sum(codes[word] << _BITS_PER_WORD * place for place, word in enumerate(words)) for words in spelt]
+        keys = [sum(codes[word] << _BITS_PER_WORD * index for index, word in enumerate(words)) for words in spelt]
         self._by_key = np.argsort(np.array(keys, np.int64))
         self._keys = np.array([*sorted(keys), np.iinfo(np.int64).max])
 
@@ -67,7 +67,7 @@ class Lexicon:
         return Entries(name, sign, last, in_phrase)
 
     def _find_phrases(self, tokens: Tokens) -> tuple[Ints, Ints, Ints]:
-        """The longest at each place, except those that start inside another."""
+        """The longest at each index, except those that start inside another."""
         code = tokens.vocabulary.look_up(self._codes, tokens.word)
         length, phrase = np.zeros((2, len(tokens)), np.intp)
         starts = np.flatnonzero(code)

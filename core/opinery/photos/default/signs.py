@@ -64,7 +64,7 @@ def in_context(tokens: Tokens, entries: Entries, is_feature: Bools, of_subject: 
     is_negation = tokens.word_in(_NEGATIONS) & free & ~advised
     is_negation |= tokens.word_in(word_set("free")) & after(tokens.word_in(word_set("of from")))
     sign[if_denied & ~advised] = 1
-    places = np.flatnonzero((sign != 0) & ~is_negation)
+    indexes = np.flatnonzero((sign != 0) & ~is_negation)
     # A negation is spent on the first opinion that it reaches, and on those joined to that by "or".
     is_joined = after(tokens.word_in(word_set("or nor"))) | after(sign != 0)
     stops = (
@@ -73,12 +73,12 @@ def in_context(tokens: Tokens, entries: Entries, is_feature: Bools, of_subject: 
         | ((sign != 0) & ~is_joined & ~if_denied)
         | (tokens.word_in(_ENDS_NEGATION) & ~_is_raised(tokens))
     )
-    nearest = tokens.previous(stops, places)
+    nearest = tokens.previous(stops, indexes)
     reach = np.where(tokens.word_in(_SWEEPING)[nearest], _SWEEPING_REACH, _NEGATION_REACH)
-    reach[if_denied[places]] = 4
-    reached = is_negation[nearest] & (places - nearest <= reach) & (reason[places] != Reason.ADVICE)
+    reach[if_denied[indexes]] = 4
+    reached = is_negation[nearest] & (indexes - nearest <= reach) & (reason[indexes] != Reason.ADVICE)
     negated = np.zeros(len(tokens), np.bool_)
-    negated[places[reached]] = True
+    negated[indexes[reached]] = True
     sign[nearest[reached]] = 0  # "lacks interest" is one opinion
     sign[negated] *= -1
     sign[if_denied & ~negated] = 0

@@ -18,7 +18,7 @@ _SHORTEST_WITH_A_CONSONANT_LOST = 9
 _SHORTEST_WITH_A_WRONG_VOWEL = 8
 
 
-class Speller:
+class SpellingCorrector:
     """Any of the `known` words may be stretched. Only the `common` ones are guessed from a slip."""
 
     def __init__(self, known: Collection[str], common: Iterable[str]) -> None:
@@ -45,8 +45,8 @@ class Speller:
 def _slips(word: str) -> Iterator[str]:
     """The usual ways to misspell it. The first letter is seldom wrong, and another ending is another word."""
     yield word + word[-1]
-    for place in range(1, len(word) - 1):
-        start, letter, rest = word[:place], word[place], word[place + 1 :]
+    for index in range(1, len(word) - 1):
+        start, letter, rest = word[:index], word[index], word[index + 1 :]
         yield start + letter + letter + rest
         yield start + rest[0] + letter + rest[1:]
         if letter in _VOWELS or letter == rest[0] or len(word) >= _SHORTEST_WITH_A_CONSONANT_LOST:

@@ -17,8 +17,8 @@ _NEVER_TARGETS = word_set("lol haha hehe thanks congrats bit tad")
 _FURTHEST = 6
 
 
-def find_targets(tokens: Tokens, places: Ints, last: Ints, is_feature: Bools, is_opinion: Bools) -> Ints:
-    """For each opinion, from `places` to `last`, the place of its target; 0 for none."""
+def find_targets(tokens: Tokens, indexes: Ints, last: Ints, is_feature: Bools, is_opinion: Bools) -> Ints:
+    """For each opinion, from `indexes` to `last`, the index of its target; 0 for none."""
     is_noun = (tokens.tag_in(NOUNS) & ~is_opinion) | is_feature
     is_noun &= (
         ~tokens.word_in(_NEVER_TARGETS)
@@ -30,7 +30,7 @@ def find_targets(tokens: Tokens, places: Ints, last: Ints, is_feature: Bools, is
 
     # "Lovely old door", and "love the old door".
     first = tokens.following(~(modifies | joins), last)
-    has_object = tokens.lemma_in(_TAKE_AN_OBJECT)[places]
+    has_object = tokens.lemma_in(_TAKE_AN_OBJECT)[indexes]
     first = np.where(has_object, tokens.following(~(modifies | tokens.tag_in(_DETERMINERS)), last), first)
     head = tokens.following(~is_noun, first) - 1
     # A feature anywhere in the phrase decides: "great shot Anna".
@@ -41,7 +41,7 @@ def find_targets(tokens: Tokens, places: Ints, last: Ints, is_feature: Bools, is
 
     # "The door is really lovely".
     between = tokens.tag_in(ADVERBS | _DETERMINERS) | modifies | joins | tokens.word_in(word_set("bit little"))
-    verb = tokens.previous(~between | tokens.lemma_in(_LINKING) | tokens.word_in(CLAUSE_BREAKS), places)
+    verb = tokens.previous(~between | tokens.lemma_in(_LINKING) | tokens.word_in(CLAUSE_BREAKS), indexes)
     subject = tokens.previous(~(tokens.tag_in(VERBS | ADVERBS | {Tag.MD})) | is_noun, verb)
     is_linked = tokens.lemma_in(_LINKING)[verb] & (is_noun | is_pronoun)[subject]
     # In "the light on the door is lovely", the subject is the first noun.
@@ -49,7 +49,7 @@ def find_targets(tokens: Tokens, places: Ints, last: Ints, is_feature: Bools, is
     owned = (tokens.tag[preposition] == Tag.IN) & is_feature[preposition - 1]
     subject = np.where(owned, preposition - 1, subject)
     # "I don't find the subject that appealing".
-    found = tokens.previous(~(tokens.tag_in(ADVERBS) | tokens.word_in(word_set("that to be"))), places)
+    found = tokens.previous(~(tokens.tag_in(ADVERBS) | tokens.word_in(word_set("that to be"))), indexes)
     judged = (
         is_noun[found] & (tokens.lemma_in(word_set("find"))[np.maximum(found - 2, 0)]) & ~tokens.boundary[found - 1]
     )

@@ -27,13 +27,13 @@ class Clues(NamedTuple):
 def find_clues(tokens: Tokens, scored: Scored) -> Clues:
     """Saying the same again adds nothing."""
     hashes = tokens.vocabulary.derive(_hash, np.int64, tokens.word)
-    places = np.flatnonzero(~tokens.boundary)
-    words, texts = hashes[places], tokens.text[places]
+    indexes = np.flatnonzero(~tokens.boundary)
+    words, texts = hashes[indexes], tokens.text[indexes]
     kinds = ANY_COMMENT + 1 + scored.on_photo + 2 * (scored.weights > 0) + 4 * (scored.reasons > 0)
-    names, judging = tokens.vocabulary.derive(_hash, np.int64, scored.names), tokens.text[scored.places]
+    names, judging = tokens.vocabulary.derive(_hash, np.int64, scored.names), tokens.text[scored.indexes]
     opinions = _entries(_ALONE + kinds, names, judging)
     opinions, first = np.unique(opinions, return_index=True)
-    entries = np.concatenate([_entries(_ALONE, words, texts), _entries(hashes[places - 1], words, texts), opinions])
+    entries = np.concatenate([_entries(_ALONE, words, texts), _entries(hashes[indexes - 1], words, texts), opinions])
     entries.sort()
     entries = entries[np.diff(entries, prepend=-1) != 0]
     return Clues(

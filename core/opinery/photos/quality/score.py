@@ -1,7 +1,7 @@
-"""A photo's quality: the mean of its comments' verdicts, pulled toward the average.
+"""A photo's quality: the mean of its comments' estimates, pulled toward the average.
 
-Verdicts are in standard deviations of people's ratings. Weights are added as integers, and the rest uses only
-operations that IEEE 754 rounds exactly, so a verdict is the same in any batch and on any machine.
+Estimates are in standard deviations of people's ratings. Weights are added as integers, and the rest uses only
+operations that IEEE 754 rounds exactly, so an estimate is the same in any batch and on any machine.
 """
 
 import math
@@ -15,7 +15,7 @@ from opinery.model.folder import Model
 from opinery.photos.opinions import ScoredWords
 from opinery.photos.quality.clues import ANY_COMMENT, find_clues
 from opinery.photos.quality.table import ClueWeights
-from opinery.text.tokens import Tokens
+from opinery.text.reader import Reader
 
 AVERAGE = 5.0
 PRIOR_COMMENTS = 3  # every photo starts with this many average ones
@@ -26,25 +26,26 @@ _HEIGHT = 2.0
 _SKEW = 0.4  # blame levels off sooner than praise: a long list of faults is often a sign of a careful critic
 
 
-class Quality:
-    def __init__(self, model: Model) -> None:
+class LearnedQuality:
+    def __init__(self, model: Model, reader: Reader) -> None:
         self._weights = ClueWeights.load(model)
         self._bias = self._weights.of(np.array([ANY_COMMENT])) / MILLION
 
-    def sums(self, tokens: Tokens, opinions: ScoredWords) -> Ints:
-        """A row for each text, with its verdict in millionths."""
+    def sums(self, opinions: ScoredWords) -> Ints:
+        """A row for each text, with its estimate in millionths."""
+        tokens = opinions.tokens
         clues = find_clues(tokens, opinions.scored)
         totals = np.zeros(tokens.text_count, np.int64)
         np.add.at(totals, clues.texts, self._weights.of(clues.keys))
-        verdicts = self._bias + level_off(totals / MILLION * dilution(clues.lengths))[0]
-        verdicts = verdicts.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+        estimates = self._bias + level_off(totals / MILLION * dilution(clues.lengths))[0]
+        estimates = estimates.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
         is_read = np.bincount(clues.texts, minlength=tokens.text_count) > 0
-        millionths: Ints = np.rint(verdicts * is_read * MILLION).astype(np.int64)
+        millionths: Ints = np.rint(estimates * is_read * MILLION).astype(np.int64)
         return millionths[:, None]
 
     def score(self, comments: int, sums: Sequence[int]) -> float:
         """From 0 to 10, given the total of a photo's rows."""
-        return AVERAGE + _POINTS_PER_DEVIATION * sum(sums[:1]) / MILLION / (comments + PRIOR_COMMENTS)
+        return AVERAGE + _POINTS_PER_DEVIATION * sum(sums[2:3]) / MILLION / (comments + PRIOR_COMMENTS)
 
 
 def dilution(lengths: Ints) -> Floats:

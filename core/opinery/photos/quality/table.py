@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from opinery.base.arrays import Ints
-from opinery.base.errors import OpineryError
 from opinery.base.rows import MILLION
+from opinery.model.arrays import damaged, read_array
 from opinery.model.folder import Model
 
 QUALITY_FILE = "quality.npy"
@@ -21,13 +21,13 @@ class ClueWeights(NamedTuple):
     @classmethod
     def load(cls, model: Model) -> "ClueWeights":
         try:
-            keys, weights = np.lib.format.read_array(BytesIO(model.content(QUALITY_FILE)), allow_pickle=False)
+            keys, weights = read_array(model, QUALITY_FILE)
             if keys.dtype != np.int64 or keys.ndim != 1 or (np.diff(keys) <= 0).any():
                 raise ValueError
             if not -_MAX_WEIGHT <= weights.min() <= weights.max() <= _MAX_WEIGHT:
                 raise ValueError
         except (ValueError, TypeError):
-            raise OpineryError(f"the model's {QUALITY_FILE} is damaged: copy it from a new `opinery fit`") from None
+            raise damaged(QUALITY_FILE) from None
         return cls(keys, weights)
 
     def as_file(self) -> bytes:
@@ -36,6 +36,10 @@ class ClueWeights(NamedTuple):
         return file.getvalue()
 
     def of(self, keys: Ints) -> Ints:
-        """Zero for an unknown key."""
-        places = np.searchsorted(self.keys[:-1], keys)
-        return np.where(self.keys[places] == keys, self.weights[places], 0)
+        """Zero for an unknown key.
+
+        >>> ClueWeights(np.array([3, 8]), np.array([30, 80])).of(np.array([8, 5, 9, 3])).tolist()
+        [80, 0, 0, 30]
+        """
+        indexes = np.searchsorted(self.keys[:-1], keys)
+        return np.where(self.keys[indexes] == keys, self.weights[indexes], 0)

@@ -40,8 +40,8 @@ def amount_in(words: Sequence[str]) -> Amount:
         return Amount.SMALL
     if _MORE.intersection(words):
         return Amount.LARGE
-    for place, word in enumerate(words):
-        lead = words[max(0, place - 2) : place]
+    for index, word in enumerate(words):
+        lead = words[max(0, index - 2) : index]
         if ("quite" in lead and word in WORDS) or word == "fair":
             return Amount.LARGE
         if word in _SOME or (word in ("little", "lil", "few") and lead[-1:] == ["a"]):

@@ -9,8 +9,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from opinery.base.arrays import Floats
+from opinery.model.folder import Model
+from opinery.reviews.default.knowledge import Knowledge, learn
 from opinery.reviews.graph import LinkGraph
 from opinery.reviews.rules import Solution
+from opinery.text.reader import Reader
 
 _ANCHOR = 0.8  # the prior's share in a context's score
 _DOUBT = 5.0  # links' worth of zeros that every term and context starts with
@@ -19,6 +22,18 @@ _DOUBT = 5.0  # links' worth of zeros that every term and context starts with
 _DILUTION = 0.3
 _TOLERANCE = 1e-11
 _MOST_STEPS = 500
+
+
+class AnchoredRanker:
+    def __init__(self, model: Model, reader: Reader) -> None:
+        self._knowledge = Knowledge(model)
+
+    def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
+        graph, knowledge = LinkGraph.from_counts(links), self._knowledge
+        return anchored_mre(graph, knowledge.verb_priors(graph.verbs), knowledge.noun_priors(graph.nouns), previous)
+
+    def fit(self, links_by_domain: Mapping[str, Mapping[str, int]]) -> dict[str, bytes]:
+        return learn(self._knowledge, links_by_domain)
 
 
 def anchored_mre(graph: LinkGraph, verb_priors: Floats, noun_priors: Floats, previous: Mapping[str, float]) -> Solution:

@@ -11,14 +11,14 @@ from opinery.base.arrays import Floats, Ints
 from opinery.base.errors import OpineryError
 from opinery.model.folder import Model, numbers_file, terms_file
 from opinery.reviews.default.contexts import CUE_CONTEXTS
-from opinery.reviews.default.statement import Standing
+from opinery.reviews.default.statement import NounKind
 from opinery.reviews.paper import SEEDS_FILE, VERBS_FILE, verb_scores
 from opinery.reviews.synonyms import read_synonyms
 from opinery.text.tokens import Tokens
 
 RULED_OUT_FILE = "not-resources.txt"
 ORDINARY_FILE = "ordinary-nouns.txt"
-_NOUN_PRIORS = {Standing.RESOURCE: 3.0, Standing.UNKNOWN: 1.0, Standing.ORDINARY: 0.3}
+_NOUN_PRIORS = {NounKind.RESOURCE: 3.0, NounKind.UNKNOWN: 1.0, NounKind.ORDINARY: 0.3}
 _LOWEST_PRIOR = 0.02  # of a context
 _DOUBT = 8.0  # links to no seed that each context starts with
 _NO_CUE = 0.5  # "pour" and "brew" go with resources, but don't say that they are used up
@@ -38,7 +38,7 @@ class Knowledge:
         self._phrase_heads = frozenset(phrase.split()[-1] for phrase in self._phrases)
         self._ordinary = model.terms(ORDINARY_FILE)
         self._verb_priors = {verb: max(score, _LOWEST_PRIOR) for verb, score in verb_scores(model).items()}
-        self._noun_priors = {noun: _NOUN_PRIORS[self.standing(noun)] for noun in self.seeds | self._ordinary}
+        self._noun_priors = {noun: _NOUN_PRIORS[self.noun_kind(noun)] for noun in self.seeds | self._ordinary}
 
     def terms(self, tokens: Tokens, heads: Ints) -> list[str]:
         """A noun phrase counts as its head, unless the model lists the phrase."""
@@ -51,13 +51,13 @@ class Knowledge:
             names[number] = next((phrase for phrase in phrases if phrase in self._phrases), names[number])
         return list(map(self._synonyms.get, names, names))
 
-    def standing(self, term: str) -> Standing:
+    def noun_kind(self, term: str) -> NounKind:
         if term in self.seeds:
-            return Standing.RESOURCE
-        return Standing.ORDINARY if term in self._ordinary else Standing.UNKNOWN
+            return NounKind.RESOURCE
+        return NounKind.ORDINARY if term in self._ordinary else NounKind.UNKNOWN
 
     def noun_priors(self, nouns: Sequence[str]) -> Floats:
-        return np.fromiter(map(self._noun_priors.get, nouns, repeat(_NOUN_PRIORS[Standing.UNKNOWN])), np.float64)
+        return np.fromiter(map(self._noun_priors.get, nouns, repeat(_NOUN_PRIORS[NounKind.UNKNOWN])), np.float64)
 
     def verb_priors(self, verbs: Sequence[str]) -> Floats:
         return np.fromiter(map(self._verb_priors.get, verbs, repeat(_LOWEST_PRIOR)), np.float64)

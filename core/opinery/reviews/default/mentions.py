@@ -23,7 +23,7 @@ class Shape(IntEnum):
 
 
 class Mentions(NamedTuple):
-    """Places in the tokens."""
+    """Indexes in the tokens."""
 
     shape: Ints
     cue: Ints
@@ -112,7 +112,7 @@ def _paid_for(tokens: Tokens, phrases: Phrases, objects: Mentions) -> Mentions:
 
 def _after_prepositions(tokens: Tokens, phrases: Phrases) -> Mentions:
     cue = np.flatnonzero(tokens.word_in(_BEFORE_PREPOSITIONS) & after(tokens.word_in(_PREPOSITIONS)))
-    pairs = zip(*(tokens.vocabulary.spell(tokens.word[place]) for place in (cue, cue + 1)), strict=True)
+    pairs = zip(*(tokens.vocabulary.spell(tokens.word[index]) for index in (cue, cue + 1)), strict=True)
     cue = cue[np.array([f"{word} {preposition}" in cues.WORDS_BEFORE for word, preposition in pairs], np.bool_)]
     cue = cue[~tokens.word_in(word_set("out"))[cue] | tokens.lemma_in(word_set("run"))[cue - 1]]
     return _mentions(Shape.PREPOSITION, cue, cue + 1, cue + 1, phrases.head_after(cue + 1))

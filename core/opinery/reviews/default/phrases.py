@@ -75,15 +75,15 @@ class Phrases:
         starts_clause = after(tokens.tag_in(_FINITE) | tokens.lemma_in(word_set("drain")))
         self._ends_run = ~self.is_noun | (before(self.is_resource) & self.is_resource & starts_clause)
 
-    def head_after(self, places: Ints) -> Ints:
-        """The head of the noun phrase that follows each place, or 0 if none does."""
+    def head_after(self, indexes: Ints) -> Ints:
+        """The head of the noun phrase that follows each index, or 0 if none does."""
         tokens = self._tokens
-        first = tokens.following(~self._leads, places)
+        first = tokens.following(~self._leads, indexes)
         last = tokens.following(self._ends_run, first) - 1
         # A resource that the tagger ran into a verb: "wasted ink testing it".
         is_gerund = tokens.vocabulary.derive(_is_gerund, np.bool_, tokens.word[last])
         last -= self.is_resource[last - 1] & (last > first) & is_gerund
-        found = self.is_noun[first] & (last - places <= _LONGEST_PHRASE)
+        found = self.is_noun[first] & (last - indexes <= _LONGEST_PHRASE)
         return np.where(found, self.head_of(last), 0)
 
     def lead_of(self, heads: Ints) -> Ints:

@@ -3,7 +3,7 @@
 from opinery.reviews.default.amounts import Amount, amount_in
 from opinery.reviews.default.cues import Sense
 from opinery.reviews.default.mentions import Shape
-from opinery.reviews.default.statement import Standing, Statement
+from opinery.reviews.default.statement import NounKind, Statement
 from opinery.text.vocabulary import word_set
 
 TOIL = word_set("time effort work patience labor labour grease")  # any amount of these is a cost
@@ -59,7 +59,7 @@ def is_about_a_resource(statement: Statement) -> bool:
         return False
     if statement.sense is Sense.DWINDLE and noun in _POURED | {"time", "room"} and phrase != "run out":
         return False
-    if statement.standing is Standing.RESOURCE:
+    if statement.noun_kind is NounKind.RESOURCE:
         return True
     has_amount = statement.shape is Shape.QUANTIFIED and amount_in(statement.modifiers[-3:]) in (
         Amount.SMALL,
@@ -69,7 +69,7 @@ def is_about_a_resource(statement: Statement) -> bool:
         is_one_thing = not {"a", "this"}.isdisjoint(statement.modifiers[-1:])
         is_wasted = phrase in ("waste of", "waste") and not statement.modifiers and noun != "product"
         return not is_one_thing and (has_amount or is_wasted)
-    if statement.standing is Standing.ORDINARY:
+    if statement.noun_kind is NounKind.ORDINARY:
         return has_amount and phrase in ("waste", "guzzle", "burn through", "chew through")
     return phrase in _CONSUMING_CUES or (has_amount and phrase in _CUES_NEEDING_AN_AMOUNT)
 

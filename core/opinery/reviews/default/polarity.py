@@ -48,7 +48,7 @@ _FALLS = word_set("drop dropped decrease decreased reduction halved")
 _LOOK_AROUND = 7
 
 
-class Verdict(NamedTuple):
+class Judgment(NamedTuple):
     sign: int
     reason: str
 
@@ -57,31 +57,31 @@ class Verdict(NamedTuple):
         return "praise" if self.sign > 0 else "complaint" if self.sign < 0 else "neutral"
 
 
-_BY_AMOUNT = {Amount.SMALL: Verdict(1, "a small amount"), Amount.LARGE: Verdict(-1, "a large amount")}
-_NO_AMOUNT = Verdict(0, "no amount is given")
+_BY_AMOUNT = {Amount.SMALL: Judgment(1, "a small amount"), Amount.LARGE: Judgment(-1, "a large amount")}
+_NO_AMOUNT = Judgment(0, "no amount is given")
 
 
-def judge(statement: Statement) -> Verdict | None:
+def judge(statement: Statement) -> Judgment | None:
     """None if it is no statement about use after all."""
     if not is_about_a_resource(statement):
         return None
     if statement.shape is Shape.COMPOUND and _NAMED_THINGS.intersection(statement.after[:2]):
-        return Verdict(0, "the name of a setting or a part")
-    verdict = _BY_SENSE[statement.sense](statement)
-    if verdict is None or not verdict.sign:
-        return verdict
+        return Judgment(0, "the name of a setting or a part")
+    judgment = _BY_SENSE[statement.sense](statement)
+    if judgment is None or not judgment.sign:
+        return judgment
     if is_regretted(statement):
-        return Verdict(-1, "a regret")
+        return Judgment(-1, "a regret")
     if doubt := why_no_claim(statement):
-        return Verdict(0, doubt)
-    sign, reason = verdict
+        return Judgment(0, doubt)
+    sign, reason = judgment
     if is_negated(statement):
         sign, reason = -sign, f"{reason}, negated"
     if is_turned_round(statement):
-        return Verdict(-sign, f"{reason}, said of another product in comparison with this one")
+        return Judgment(-sign, f"{reason}, said of another product in comparison with this one")
     if is_of_another_product(statement):
-        return Verdict(0, "said of another product")
-    return Verdict(sign, reason)
+        return Judgment(0, "said of another product")
+    return Judgment(sign, reason)
 
 
 def _stated_amount(statement: Statement) -> Amount:
@@ -102,7 +102,7 @@ def _stated_amount(statement: Statement) -> Amount:
     return amount_in(rest[:1]) if _ADVERBIAL.intersection(rest[:1]) else Amount.UNSTATED
 
 
-def _of_use(statement: Statement) -> Verdict | None:
+def _of_use(statement: Statement) -> Judgment | None:
     amount, modifiers = _stated_amount(statement), statement.modifiers
     only = "only" in statement.before[-2:] or not {"only", "just"}.isdisjoint(modifiers)
     is_measured = _UNITS.intersection(modifiers) and Tag.CD in statement.tags[statement.lead : statement.noun]
@@ -121,7 +121,7 @@ def _of_use(statement: Statement) -> Verdict | None:
     return _BY_AMOUNT.get(amount, _NO_AMOUNT)
 
 
-def _of_devouring(statement: Statement) -> Verdict | None:
+def _of_devouring(statement: Statement) -> Judgment | None:
     is_noun_form = statement.shape is Shape.PREPOSITION  # "less waste of paper"
     amount = amount_in(statement.before[-1:]) if is_noun_form else _stated_amount(statement)
     only = "only" in statement.before[-1:] and statement.phrase in ("take up", "use up")
@@ -129,23 +129,23 @@ def _of_devouring(statement: Statement) -> Verdict | None:
         return _BY_AMOUNT[Amount.SMALL]
     if statement.shape is Shape.SUBJECT and statement.phrase != "waste" and not amount:
         return _NO_AMOUNT
-    return Verdict(-1, "heavy use")
+    return Judgment(-1, "heavy use")
 
 
-def _of_saving(statement: Statement) -> Verdict | None:
+def _of_saving(statement: Statement) -> Judgment | None:
     if statement.shape is Shape.COMPOUND and {"less", "least"}.intersection(statement.before[-1:]):
-        return Verdict(-1, "little saving")
+        return Judgment(-1, "little saving")
     if {"no", "zero", "hardly", "barely"}.intersection(statement.modifiers) and statement.has_object:
-        return Verdict(-1, "little saving")
+        return Judgment(-1, "little saving")
     if statement.shape is Shape.SUBJECT and statement.resource == "data":
         return None
-    return Verdict(1, "saving")
+    return Judgment(1, "saving")
 
 
-def _of_level(statement: Statement) -> Verdict | None:
+def _of_level(statement: Statement) -> Judgment | None:
     """The nearest words that rate the consumption, or say how high it is, decide."""
     if statement.phrase == "economy":
-        return Verdict(0, "a figure of merit, like mileage")
+        return Judgment(0, "a figure of merit, like mileage")
     before = statement.before[-4:]
     for words in before, statement.after[:_LOOK_AROUND]:
         amount = amount_in([word for word in words if word not in ("no", "long", "many")])
@@ -163,25 +163,25 @@ def _of_level(statement: Statement) -> Verdict | None:
         if sign:
             reason = "low consumption" if sign > 0 else "high consumption"
             negated = words is not before and bool({"not", "no"}.intersection(words[:4]))
-            return Verdict(-sign, f"{reason}, negated") if negated else Verdict(sign, reason)
+            return Judgment(-sign, f"{reason}, negated") if negated else Judgment(sign, reason)
     if statement.phrase == "efficiency" and (_BAD | {"not", "but"}).isdisjoint(statement.words):
-        return Verdict(1, "efficiency is named as a merit")
+        return Judgment(1, "efficiency is named as a merit")
     return _NO_AMOUNT
 
 
-def _of_dwindling(statement: Statement) -> Verdict | None:
+def _of_dwindling(statement: Statement) -> Judgment | None:
     after = statement.after[:5]
     around = [*statement.words[statement.noun + 1 : statement.cue][-3:], *after, *statement.before[-2:]]
     if statement.phrase == "last":
         lasts = {"long", "longer", "forever", "ages"}.intersection(after) or is_negated(statement)
-        return Verdict(1, "it lasts") if lasts else None
+        return Judgment(1, "it lasts") if lasts else None
     amount = _stated_amount(statement) if statement.shape is Shape.SUBJECT else Amount.UNSTATED
     if amounts.SLOWLY.intersection(around) or (amount is Amount.SMALL and statement.phrase == "drain"):
-        return Verdict(1, "it goes down slowly")
+        return Judgment(1, "it goes down slowly")
     if amounts.QUICKLY.intersection(around) or {"much", "lot"}.intersection(after[:2]):
-        return Verdict(-1, "it goes down fast")
+        return Judgment(-1, "it goes down fast")
     soon = {"within", "after", "in"}.intersection(after[:2]) and statement.phrase in _RUNNING_OUT
-    return Verdict(-1, "it goes down") if soon or statement.phrase.startswith(("drain", "deplete")) else None
+    return Judgment(-1, "it goes down") if soon or statement.phrase.startswith(("drain", "deplete")) else None
 
 
 _BY_SENSE = {

@@ -65,16 +65,16 @@ def is_negated(statement: Statement) -> bool:
     start = (
         statement.noun + 1 if statement.shape is Shape.SUBJECT and end > statement.noun + 1 else statement.clause_start
     )
-    for place in reversed(range(max(start, end - _NEGATION_REACH), end)):
-        word, tag = words[place], statement.tags[place]
+    for index in reversed(range(max(start, end - _NEGATION_REACH), end)):
+        word, tag = words[index], statement.tags[index]
         if word in _NEGATIONS:
-            is_amount = word == "no" and statement.lead < place < statement.noun and statement.sense in _BY_AMOUNT
-            return words[place + 1] not in _NO_NEGATION and not is_amount
-        if word in _ENDS_NEGATION and words[place - 1] not in ("not", "think"):
+            is_amount = word == "no" and statement.lead < index < statement.noun and statement.sense in _BY_AMOUNT
+            return words[index + 1] not in _NO_NEGATION and not is_amount
+        if word in _ENDS_NEGATION and words[index - 1] not in ("not", "think"):
             return False
         if word == "good" and statement.shape is not Shape.COMPOUND:  # "not good battery drains"
             return False
-        if (tag in VERBS or tag in NOUNS) and statement.lemmas[place] not in _TRANSPARENT:
+        if (tag in VERBS or tag in NOUNS) and statement.lemmas[index] not in _TRANSPARENT:
             return False
     return False
 

@@ -14,7 +14,7 @@ _CLAUSE_BREAKS = word_set(
 )
 
 
-class Standing(Enum):
+class NounKind(Enum):
     """What the model knows of a noun."""
 
     RESOURCE = auto()
@@ -24,7 +24,7 @@ class Standing(Enum):
 
 @dataclass
 class Statement:
-    """The lists cover the sentence, or a long one's nearest part. Places index them."""
+    """The lists cover the sentence, or a long one's nearest part. The numbers are indexes into them."""
 
     words: list[str]
     lemmas: list[str]
@@ -33,7 +33,7 @@ class Statement:
     sense: Sense
     phrase: str  # the cue as `cues` lists it
     resource: str
-    standing: Standing
+    noun_kind: NounKind
     cue: int
     lead: int
     noun: int
@@ -49,12 +49,12 @@ class Statement:
 
     @cached_property
     def clause_start(self) -> int:
-        return next((place + 1 for place in reversed(range(self.first)) if self._breaks(place)), 0)
+        return next((index + 1 for index in reversed(range(self.first)) if self._breaks(index)), 0)
 
     @cached_property
     def clause_end(self) -> int:
         end = len(self.words)
-        return next((place for place in range(self.last + 1, end) if self._breaks(place)), end)
+        return next((index for index in range(self.last + 1, end) if self._breaks(index)), end)
 
     @cached_property
     def before(self) -> list[str]:
@@ -71,5 +71,5 @@ class Statement:
         """The words of the noun's phrase that come before it."""
         return self.words[self.lead + 1 : self.noun]
 
-    def _breaks(self, place: int) -> bool:
-        return self.words[place] in _CLAUSE_BREAKS and self.tags[place] != Tag.HYPH
+    def _breaks(self, index: int) -> bool:
+        return self.words[index] in _CLAUSE_BREAKS and self.tags[index] != Tag.HYPH

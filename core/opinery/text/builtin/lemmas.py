@@ -35,8 +35,8 @@ class Lemmatizer:
         inflected = np.flatnonzero(tokens.tag_in(INFLECTED))
         tags = tokens.tag[inflected]
         for tag in map(Tag, np.flatnonzero(np.bincount(tags)).tolist()):
-            places = inflected[tags == tag]
-            lemmas[places] = tokens.vocabulary.rewrite(self._by_tag[tag], lemmas[places])
+            indexes = inflected[tags == tag]
+            lemmas[indexes] = tokens.vocabulary.rewrite(self._by_tag[tag], lemmas[indexes])
         return lemmas
 
     def lemma(self, word: str, tag: Tag) -> str:

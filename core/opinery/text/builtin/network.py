@@ -30,12 +30,12 @@ class Network:
         self._inputs = np.empty((len(window), len(embeddings), HIDDEN_SIZE), np.int16)
         self._ready = np.zeros(len(embeddings), np.bool_)
 
-    def best_tags(self, rows: Ints, places: Ints) -> Ints:
-        """The tags at `places`, given the row of every token."""
+    def best_tags(self, rows: Ints, indexes: Ints) -> Ints:
+        """The tags at `indexes`, given the row of every token."""
         self._prepare(np.unique(rows[~self._ready.take(rows)]))
-        around = windows(rows, places)
-        tags = np.empty(len(places), np.uint8)
-        for start in range(0, len(places), _CHUNK):
+        around = windows(rows, indexes)
+        tags = np.empty(len(indexes), np.uint8)
+        for start in range(0, len(indexes), _CHUNK):
             parts = map(np.ndarray.take, self._inputs, around[:, start : start + _CHUNK], repeat(0))
             sums = cast(Ints, reduce(iadd, parts))  # one at a time, so that they all use the same memory
             hidden = sums.clip(np.int16(0), np.int16(HIDDEN_CEILING), out=sums).astype(np.float32)
@@ -48,10 +48,15 @@ class Network:
         self._ready[rows] = True
 
 
-def windows(rows: Ints, places: Ints) -> Ints:
-    """For each position in the window, the rows around `places`. Past a boundary there are only boundaries."""
+def windows(rows: Ints, indexes: Ints) -> Ints:
+    """For each position in the window, the rows around `indexes`. Past a boundary there are only boundaries.
+
+    >>> rows = np.array([0, 11, 12, 0, 21, 0])  # two sentences
+    >>> windows(rows, np.array([2, 4])).T.tolist()
+    [[0, 0, 11, 12, 0, 0, 0], [0, 0, 0, 21, 0, 0, 0]]
+    """
     spread = np.arange(len(rows)) + (REACH - 1) * np.cumsum(rows == 0)
     padded = np.zeros(spread[-1] + REACH, rows.dtype)
     padded[spread] = rows
-    around: Ints = padded.take(spread[places] + np.arange(-REACH, REACH + 1)[:, None])
+    around: Ints = padded.take(spread[indexes] + np.arange(-REACH, REACH + 1)[:, None])
     return around

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from opinery.analysis.analyzer import Analyzer
 from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
-from opinery.photos.quality import Quality
 from opinery.photos.quality.table import QUALITY_FILE
 
 RULES = Analyzer(Model.shipped()).comment_rules
@@ -38,7 +37,7 @@ def quality(texts):
 
 @pytest.mark.parametrize("sums", [(), (0,), (0, 0, 0)])
 def test_no_comments_give_the_average(sums):
-    assert Quality(Model.shipped()).score(0, sums) == AVERAGE
+    assert RULES.quality(0, sums) == AVERAGE
 
 
 @pytest.mark.parametrize("others", [[], ["Nice shot"] * 5])
@@ -94,4 +93,4 @@ ARRAYS = [3, [1, 2], [[0.5], [1.0]], [[2, 1], [0, 0]], [[0], [2**60]], np.zeros(
 @pytest.mark.parametrize("content", [b"", b"text", saved([[0], [0]])[:-3], *map(saved, ARRAYS)], ids=len)
 def test_a_damaged_file_is_named(content):
     with pytest.raises(OpineryError, match=QUALITY_FILE):
-        Quality(Model.shipped().with_files({QUALITY_FILE: content}))
+        Analyzer(Model.shipped().with_files({QUALITY_FILE: content})).check()

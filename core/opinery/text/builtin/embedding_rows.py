@@ -13,7 +13,7 @@ _LONGEST_ENDING = 4
 _SHORTEST_STEM = 2
 
 
-class Lexicon:
+class EmbeddingRows:
     """`entries` are the boundary, the known words, and the kinds of unknown word, in the order of their rows."""
 
     def __init__(self, entries: Sequence[str]) -> None:
@@ -25,11 +25,11 @@ class Lexicon:
         vocabulary = tokens.vocabulary
         rows = vocabulary.derive(self._row_of, np.int32, tokens.word)
         capital = vocabulary.derive(_has_capital, np.bool_, tokens.form)
-        places = np.flatnonzero(capital & (rows > self.row[NAME]))
-        sentence, boundaries = tokens.sentence[places], np.flatnonzero(tokens.boundary)
+        indexes = np.flatnonzero(capital & (rows > self.row[NAME]))
+        sentence, boundaries = tokens.sentence[indexes], np.flatnonzero(tokens.boundary)
         length = boundaries[sentence + 1] - boundaries[sentence] - 1
         capitals = np.add.reduceat(capital, boundaries, dtype=np.int32)[sentence]
-        rows[places[(2 * capitals <= length) & ~tokens.boundary[places - 1]]] = self.row[NAME]
+        rows[indexes[(2 * capitals <= length) & ~tokens.boundary[indexes - 1]]] = self.row[NAME]
         return rows
 
     def row_if_unknown(self, word: str) -> int:

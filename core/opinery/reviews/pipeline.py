@@ -1,0 +1,60 @@
+"""The three parts that read reviews, and how they work together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from opinery.base.arrays import split_by
+from opinery.base.events import Review
+from opinery.reviews.graph import link_name
+from opinery.reviews.links import Links
+from opinery.reviews.rules import Findings, Solution, Usage
+from opinery.text.reader import Reader, TextBatch
+
+
+class LinkFinder(Protocol):
+    def find(self, batch: TextBatch) -> Links:
+        """A text's links are the same alone and in any batch."""
+
+
+class Judge(Protocol):
+    def judge(self, links: Links) -> Sequence[Usage | None]:
+        """For each link, `links.usage(...)`, or None if it says nothing of use. Other texts never change it."""
+
+
+class Ranker(Protocol):
+    def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
+        """Score one domain's terms. Neither `previous` nor the order of `links` changes the answer.
+
+        It runs beside the other parts, on another thread or in another process.
+        """
+
+    def fit(self, links_by_domain: Mapping[str, Mapping[str, int]]) -> dict[str, bytes]:
+        """The model files that are learned from counts of links."""
+
+
+@dataclass(frozen=True)
+class ReviewPipeline:
+    reader: Reader
+    finder: LinkFinder
+    judge: Judge
+    ranker: Ranker
+
+    def read(self, texts: Sequence[str]) -> list[Findings]:
+        links = self.finder.find(TextBatch(texts, self.reader))
+        owners = links.tokens.text[links.first]
+        names = split_by(owners, list(map(link_name, links.contexts, links.terms)), len(texts))
+        usages = {link: usage for link, usage in enumerate(self.judge.judge(links)) if usage}
+        return list(map(Findings, names, split_by(owners[list(usages)], list(usages.values()), len(texts))))
+
+    def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
+        return self.ranker.solve(links, previous)
+
+    def fit(self, batches: Iterable[Sequence[Review]]) -> dict[str, bytes]:
+        """The model files that are learned from reviews."""
+        links: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for batch in batches:
+            for review, findings in zip(batch, self.read([review.text for review in batch]), strict=True):
+                links[review.domain].update(findings.links)
+        return self.ranker.fit(links)
