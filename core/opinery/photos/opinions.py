@@ -44,15 +44,16 @@ class Scored(NamedTuple):
 
 @dataclass(frozen=True)
 class ScoredWords:
-    """`Opinions` from arrays."""
+    """What a batch of comments holds."""
 
     tokens: Tokens
-    skipped: list[str | None]
+    skipped: list[str | None]  # for each text, why it does not count, if it doesn't
     scored: Scored
     more_sums: Ints | None = None  # the columns after PO and GS
 
     @cached_property
     def sums(self) -> Ints:
+        """A row for each text, in millionths: PO, GS, then whatever `quality` needs. Zero if skipped."""
         scored = self.scored
         sums = np.zeros((self.tokens.text_count, 2), np.int64)
         np.add.at(sums, (self.tokens.text[scored.indexes], np.where(scored.on_photo, 0, 1)), scored.weights)
@@ -70,6 +71,7 @@ class ScoredWords:
         return replace(self, scored=scored.select(keep))
 
     def evidence(self) -> list[list[Evidence]]:
+        """For each text, the words that its PO and GS are the sums of."""
         tokens, indexes = self.tokens, self.scored.indexes
         scored = self.scored.select(
             np.lexsort((tokens.start[indexes], tokens.text[indexes]))

@@ -1,6 +1,6 @@
 """The names of contexts in the link graph, and the cues of each shape of mention."""
 
-from opinery.reviews.default import cues
+from opinery.reviews.default.cues import Cues, Sense
 from opinery.reviews.default.mentions import Shape
 
 # `~` is the noun's place. The paper's own kind of link, with a quantifier, keeps the bare verb.
@@ -11,11 +11,18 @@ CONTEXT_FORMATS = {
     Shape.SUBJECT: "~ {}",
     Shape.COMPOUND: "~-{}",
 }
-SENSES = {
-    Shape.QUANTIFIED: cues.VERBS_BEFORE,
-    Shape.OBJECT: cues.VERBS_BEFORE,
-    Shape.PREPOSITION: cues.WORDS_BEFORE,
-    Shape.SUBJECT: cues.VERBS_AFTER,
-    Shape.COMPOUND: cues.WORDS_AFTER,
-}
-CUE_CONTEXTS = frozenset(CONTEXT_FORMATS[shape].format(cue) for shape in Shape for cue in SENSES[shape])
+
+
+def senses_by_shape(cues: Cues) -> dict[Shape, dict[str, Sense]]:
+    return {
+        Shape.QUANTIFIED: cues.verbs_before,
+        Shape.OBJECT: cues.verbs_before,
+        Shape.PREPOSITION: cues.words_before,
+        Shape.SUBJECT: cues.verbs_after,
+        Shape.COMPOUND: cues.words_after,
+    }
+
+
+def cue_contexts(cues: Cues) -> frozenset[str]:
+    senses = senses_by_shape(cues)
+    return frozenset(CONTEXT_FORMATS[shape].format(cue) for shape in Shape for cue in senses[shape])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from opinery.model.folder import Model
-from opinery.reviews.default import cues
 from opinery.reviews.default.contexts import CONTEXT_FORMATS
+from opinery.reviews.default.cues import Cues
 from opinery.reviews.default.knowledge import Knowledge
 from opinery.reviews.default.mentions import Mentions, Shape, find_mentions
 from opinery.reviews.default.phrases import Phrases
@@ -28,9 +28,9 @@ class CueFinder:
 
     def find(self, batch: TextBatch) -> CueLinks:
         knowledge = self._knowledge
-        tokens = _with_cues_mended(batch.tagged)
+        tokens = _with_cues_mended(batch.tagged, knowledge.cues)
         vocabulary = tokens.vocabulary
-        found = find_mentions(tokens, Phrases(tokens, knowledge.resource_words))
+        found = find_mentions(tokens, Phrases(tokens, knowledge.resource_words, knowledge.words, knowledge.cues))
         nouns = tokens.lemma[found.noun]
         is_term = vocabulary.derive(_could_be_a_term, np.bool_, nouns)
         found = found.select(is_term & ~vocabulary.among(knowledge.ruled_out, nouns))
@@ -44,8 +44,8 @@ class CueFinder:
         return CueLinks(tokens, first, last, phrases, list(contexts), terms, found)
 
 
-def _with_cues_mended(tokens: Tokens) -> Tokens:
-    indexes = np.flatnonzero(tokens.word_in(cues.CUE_FORMS))
+def _with_cues_mended(tokens: Tokens, cues: Cues) -> Tokens:
+    indexes = np.flatnonzero(tokens.word_in(cues.forms))
     word, lemma = tokens.word.copy(), tokens.lemma.copy()
     lemma[indexes] = tokens.vocabulary.rewrite(cues.verb_of, word[indexes])
     word[indexes] = tokens.vocabulary.rewrite(cues.respelt, word[indexes])

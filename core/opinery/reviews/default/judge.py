@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from opinery.model.folder import Model
 from opinery.reviews.default import amounts
-from opinery.reviews.default.contexts import SENSES
+from opinery.reviews.default.contexts import senses_by_shape
 from opinery.reviews.default.finder import CueLinks
 from opinery.reviews.default.knowledge import Knowledge
 from opinery.reviews.default.mentions import Shape
@@ -32,12 +32,13 @@ class RuleJudge:
 def _statements(links: CueLinks, knowledge: Knowledge) -> Iterator[tuple[int, Statement]]:
     """Those worth judging, each with the index of its link."""
     tokens, found = links.tokens, links.mentions
+    senses = senses_by_shape(knowledge.cues)
     spell = tokens.vocabulary.spell
     sentence_starts = tokens.previous(tokens.boundary, found.cue) + 1
     sentence_ends = tokens.following(tokens.boundary, found.cue)
     for link, shape in enumerate(found.shape.tolist()):
         phrase, term = links.verbs[link], links.terms[link]
-        if not (sense := SENSES[shape].get(phrase)):
+        if not (sense := senses[shape].get(phrase)):
             continue
         noun_kind = knowledge.noun_kind(term)
         if shape != Shape.QUANTIFIED and noun_kind is NounKind.ORDINARY:

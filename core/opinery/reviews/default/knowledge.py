@@ -1,4 +1,4 @@
-"""What a model knows of nouns and contexts, and how that is learned from reviews."""
+"""What a model knows of cues, nouns and contexts, and how that is learned from reviews."""
 
 import math
 from collections import Counter, defaultdict
@@ -10,12 +10,15 @@ import numpy as np
 from opinery.base.arrays import Floats, Ints
 from opinery.base.errors import OpineryError
 from opinery.model.folder import Model, numbers_file, terms_file
-from opinery.reviews.default.contexts import CUE_CONTEXTS
+from opinery.model.word_lists import WordLists
+from opinery.reviews.default.contexts import cue_contexts
+from opinery.reviews.default.cues import Cues
 from opinery.reviews.default.statement import NounKind
 from opinery.reviews.paper import SEEDS_FILE, VERBS_FILE, verb_scores
 from opinery.reviews.synonyms import read_synonyms
 from opinery.text.tokens import Tokens
 
+LINK_WORDS_FILE = "link-words.toml"
 RULED_OUT_FILE = "not-resources.txt"
 ORDINARY_FILE = "ordinary-nouns.txt"
 _NOUN_PRIORS = {NounKind.RESOURCE: 3.0, NounKind.UNKNOWN: 1.0, NounKind.ORDINARY: 0.3}
@@ -28,6 +31,8 @@ _FEWEST_DOMAINS = 10  # with fewer, they may all be about one kind of thing, who
 
 class Knowledge:
     def __init__(self, model: Model) -> None:
+        self.words = WordLists(model, LINK_WORDS_FILE)
+        self.cues = Cues(self.words)
         self._synonyms = read_synonyms(model)
         ruled_out = model.terms(RULED_OUT_FILE)
         self.ruled_out = ruled_out | self._other_names(ruled_out)
@@ -82,8 +87,9 @@ def learn(knowledge: Knowledge, links_by_domain: Mapping[str, Mapping[str, int]]
     if not any(on_seeds.values()):
         raise OpineryError(f"no review names a seed: give more reviews, or add your resources to {SEEDS_FILE}")
 
+    with_cues = cue_contexts(knowledge.cues)
     priors = {
-        verb: round(on_seeds[verb] / (total + _DOUBT) * (1 if verb in CUE_CONTEXTS else _NO_CUE), 3)
+        verb: round(on_seeds[verb] / (total + _DOUBT) * (1 if verb in with_cues else _NO_CUE), 3)
         for verb, total in on_all.items()
     }
     telling = sorted((row for row in priors.items() if row[1] > _LOWEST_PRIOR), key=lambda row: (-row[1], row[0]))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from opinery.base.arrays import Bools, Ints, after, before
-from opinery.reviews.default import amounts, cues
+from opinery.reviews.default import amounts
 from opinery.reviews.default.phrases import Phrases
 from opinery.text.tags import ADVERBS, VERBS, Tag
 from opinery.text.tokens import Tokens
@@ -35,25 +35,9 @@ class Mentions(NamedTuple):
         return Mentions(*(column[which] for column in self))
 
 
-_AUXILIARIES = word_set("be have do 's s")
-_BETWEEN_SUBJECT_AND_VERB = word_set("be have do get keep start seem to not will would can that which 's also all just")
-_PARTICLES = word_set("up through thru out down off away")
-_PREPOSITIONS = word_set("of on in with")
-_DETERMINERS = word_set("a an the my your")
-_SPARING = word_set("less little minimal minimum very much far")
-_RECEIVERS = word_set("me you us u him them")
-_TAKE_A_RECEIVER = word_set("save cost take")
-_MONEY_SIGNS = word_set("$ £ € ₹ rs")
 _SUM_TAGS = frozenset({Tag.CD, Tag.DT, *ADVERBS})
-_MONEY = word_set("money cash dollar buck fortune bundle")
-_PAYING = word_set("save spend")
 _IN_OR_ON = word_set("in on")
-_OBJECT_VERBS = cues.first_words(cues.VERBS_BEFORE)
-_SUBJECT_VERBS = cues.first_words(cues.VERBS_AFTER)
-_BEFORE_PREPOSITIONS = cues.first_words(cues.WORDS_BEFORE)
 _LONGEST_LIST = 4
-_PRONOUNS = word_set("it they this you i we")
-_ONLY_RESOURCES_DO = word_set("drain discharge deplete exhaust")
 _OBJECT_STARTS = frozenset({Tag.TO, Tag.PRP, Tag.DT, Tag.PRPS, Tag.CD, Tag.IN})
 _FURTHEST_SUBJECT = 5
 _FURTHEST_REACH = 14
@@ -81,39 +65,42 @@ def _mentions(shape: Shape, cue: Ints, particle: Ints, lead: Ints, noun: Ints) -
 
 
 def _objects(tokens: Tokens, phrases: Phrases) -> Mentions:
+    words, cues = phrases.words, phrases.cues
     # Taggers often miss a verb that has no subject, so a cue is one unless a determiner makes it a noun.
-    is_cue = tokens.lemma_in(_OBJECT_VERBS) & ~phrases.is_resource & ~before(tokens.word_in(_DETERMINERS))
-    is_cue &= ~tokens.word_in(word_set("with")) | after(tokens.word_in(_SPARING))
-    is_verb = (tokens.tag_in(VERBS) & ~tokens.lemma_in(_AUXILIARIES) & ~phrases.is_noun) | is_cue
+    is_cue = tokens.lemma_in(cues.object_verbs) & ~phrases.is_resource & ~before(tokens.word_in(words["determiners"]))
+    is_cue &= ~tokens.word_in(word_set("with")) | after(tokens.word_in(words["sparing"]))
+    is_verb = (tokens.tag_in(VERBS) & ~tokens.lemma_in(words["auxiliaries"]) & ~phrases.is_noun) | is_cue
     is_verb &= ~(phrases.is_compound_cue & before(phrases.is_resource) & ~tokens.word_in(word_set("use")))
     verb = np.flatnonzero(is_verb)
-    lead = verb + (tokens.lemma_in(_TAKE_A_RECEIVER) & after(tokens.word_in(_RECEIVERS)))[verb]
+    lead = verb + (tokens.lemma_in(words["take-a-receiver"]) & after(tokens.word_in(words["receivers"])))[verb]
     saves = tokens.lemma_in(word_set("save"))[verb]
-    has_particle = tokens.word_in(_PARTICLES)[lead + 1] | (saves & tokens.word_in(_IN_OR_ON)[lead + 1])
+    has_particle = tokens.word_in(words["particles"])[lead + 1] | (saves & tokens.word_in(_IN_OR_ON)[lead + 1])
     particle = (lead + 1) * has_particle
     lead = lead + has_particle
     noun = phrases.head_after(lead)
 
     # "Saves $200 in gas" and "spends a lot on ink" speak of what the money buys.
-    sum_end = tokens.following(~(tokens.word_in(amounts.WORDS | _MONEY_SIGNS) | tokens.tag_in(_SUM_TAGS)), lead)
+    sum_end = tokens.following(~(tokens.word_in(amounts.WORDS | words["money-signs"]) | tokens.tag_in(_SUM_TAGS)), lead)
     buys = is_cue[verb] & (noun == 0) & (sum_end > lead + 1) & tokens.word_in(_IN_OR_ON)[sum_end]
     bought = phrases.head_after(sum_end[buys])
-    noun[buys] = bought * (phrases.is_resource[bought] & tokens.lemma_in(_PAYING)[verb[buys]])
+    noun[buys] = bought * (phrases.is_resource[bought] & tokens.lemma_in(words["paying"])[verb[buys]])
     return _mentions(Shape.OBJECT, verb, particle, lead, noun)
 
 
 def _paid_for(tokens: Tokens, phrases: Phrases, objects: Mentions) -> Mentions:
     """The gas in "saves money on gas"."""
-    pays = tokens.lemma_in(_PAYING)[objects.cue] & tokens.lemma_in(_MONEY)[objects.noun]
+    words = phrases.words
+    pays = tokens.lemma_in(words["paying"])[objects.cue] & tokens.lemma_in(words["money"])[objects.noun]
     found = objects.select(pays & tokens.word_in(_IN_OR_ON)[objects.noun + 1])
     bought = phrases.head_after(found.noun + 1)
     return found._replace(noun=bought).select(phrases.is_resource[bought])
 
 
 def _after_prepositions(tokens: Tokens, phrases: Phrases) -> Mentions:
-    cue = np.flatnonzero(tokens.word_in(_BEFORE_PREPOSITIONS) & after(tokens.word_in(_PREPOSITIONS)))
+    words, cues = phrases.words, phrases.cues
+    cue = np.flatnonzero(tokens.word_in(cues.before_prepositions) & after(tokens.word_in(words["prepositions"])))
     pairs = zip(*(tokens.vocabulary.spell(tokens.word[index]) for index in (cue, cue + 1)), strict=True)
-    cue = cue[np.array([f"{word} {preposition}" in cues.WORDS_BEFORE for word, preposition in pairs], np.bool_)]
+    cue = cue[np.array([f"{word} {preposition}" in cues.words_before for word, preposition in pairs], np.bool_)]
     cue = cue[~tokens.word_in(word_set("out"))[cue] | tokens.lemma_in(word_set("run"))[cue - 1]]
     return _mentions(Shape.PREPOSITION, cue, cue + 1, cue + 1, phrases.head_after(cue + 1))
 
@@ -140,21 +127,24 @@ def _compounds(tokens: Tokens, phrases: Phrases) -> Iterator[Mentions]:
 
 
 def _subjects(tokens: Tokens, phrases: Phrases) -> Mentions:
-    verb = np.flatnonzero(tokens.lemma_in(_SUBJECT_VERBS) & ~phrases.is_compound_cue)
-    particle = (verb + 1) * tokens.word_in(_PARTICLES)[verb + 1]
-    between = tokens.lemma_in(_BETWEEN_SUBJECT_AND_VERB) | tokens.tag_in(ADVERBS)
+    words, cues = phrases.words, phrases.cues
+    verb = np.flatnonzero(tokens.lemma_in(cues.subject_verbs) & ~phrases.is_compound_cue)
+    particle = (verb + 1) * tokens.word_in(words["particles"])[verb + 1]
+    between = tokens.lemma_in(words["between-subject-and-verb"]) | tokens.tag_in(ADVERBS)
     last = tokens.previous(~between | phrases.is_noun, verb)
     # In "how much ink it uses" and "the ink is dear and it runs out", the verb reaches past its subject.
-    last -= tokens.word_in(_PRONOUNS)[last] & phrases.is_noun[last - 1]
+    last -= tokens.word_in(words["pronouns"])[last] & phrases.is_noun[last - 1]
     noun = phrases.head_of(last) * (phrases.is_noun[last] & (verb - last <= _FURTHEST_SUBJECT))
     resource = tokens.previous(phrases.is_resource & phrases.is_noun, verb)
-    reaches = tokens.lemma_in(_ONLY_RESOURCES_DO)[verb] | (tokens.lemma_in(word_set("run"))[verb] & (particle > 0))
+    reaches = tokens.lemma_in(words["only-resources-do"])[verb] | (
+        tokens.lemma_in(word_set("run"))[verb] & (particle > 0)
+    )
     reaches &= ~phrases.is_resource[noun] & phrases.is_noun[resource] & (verb - resource <= _FURTHEST_REACH)
     noun = np.where(reaches, phrases.head_of(resource), noun)
 
     # "The phone drains the battery" has an object, which is what is used.
     object_ = phrases.head_after(np.maximum(verb, particle))
-    transitive = tokens.lemma_in(_OBJECT_VERBS)[verb] & ~tokens.lemma_in(_ONLY_RESOURCES_DO)[verb]
+    transitive = tokens.lemma_in(cues.object_verbs)[verb] & ~tokens.lemma_in(words["only-resources-do"])[verb]
     has_object = np.where(transitive, object_ > 0, phrases.is_resource[object_] & (object_ <= verb + 3))
     has_object |= (
         transitive & tokens.tag_in(_OBJECT_STARTS)[np.maximum(verb, particle) + 1] & ~phrases.is_resource[noun]

@@ -3,61 +3,44 @@
 import numpy as np
 
 from opinery.base.arrays import Bools, Ints, after, before
+from opinery.model.word_lists import WordLists
 from opinery.reviews.default import amounts
-from opinery.reviews.default.cues import WORDS_AFTER
+from opinery.reviews.default.cues import Cues
 from opinery.text.tags import ADJECTIVES, ADVERBS, NOUNS, VERBS, Tag
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import word_set
 
-# Before "of", these measure the noun that follows: "a gallon of gas".
-_MEASURES = word_set(
-    "amount quantity number deal bit load loads bunch couple handful half fraction third quarter percent % most all "
-    "some any much more less rest part chunk worth gallon gal liter litre ltr l quart qt ounce oz ml cup scoop spoon "
-    "tablespoon teaspoon drop dab tank tankful bottle jar tub bag box pack can pound lb kg gram ream sheet set pair "
-    "roll unit watt kwh mb gb gig meg hour minute day week month year dollar buck hundred thousand inch foot"
-)
-# Taggers take these for nouns, but they end a phrase.
-_NEVER_NOUNS = word_set(
-    "everyday daily today yesterday tonight overall overnight way fast quick everytime anytime etc compare bit "
-    "thats im ive dont thru wise guys pls plz please lol times % + & / - * ="
-)
-# "Battery life" and "gas bill" speak of the first noun.
-_LIGHT_HEADS = word_set("life backup percentage charge power level")
-_OCCASION = word_set(
-    "this that every each first second next last same one big full part real hard good great"
-)  # + "time"
-_DEGREE = word_set(
-    "very too so really quite pretty way far almost nearly about around approx only just even as that slightly super "
-    "extremely relatively fairly absolutely literally such how over up out hard earned hardly barely $ ~ %"
-)
 _LEADING_TAGS = ADJECTIVES | {Tag.DT, Tag.PDT, Tag.PRPS, Tag.CD, Tag.POS, Tag.RBR, Tag.RBS}
 _PARTICIPLES = frozenset({Tag.VBN, Tag.VBG, Tag.VBD})
 _BEFORE_A_VERB = frozenset({Tag.TO, Tag.MD, Tag.PRP})
 _FINITE = frozenset({Tag.VBZ, Tag.VBP, Tag.VBD, Tag.MD})
 _OPEN = VERBS | ADJECTIVES | ADVERBS
-_JOINERS = word_set(", and & n or nor but / +")
-_COMPOUND_CUES = frozenset(WORDS_AFTER)
 _LONGEST_PHRASE = 9
 
 
 class Phrases:
     """`resources` are known to be nouns wherever they can be, whatever the tagger says."""
 
-    def __init__(self, tokens: Tokens, resources: frozenset[str]) -> None:
+    def __init__(self, tokens: Tokens, resources: frozenset[str], words: WordLists, cues: Cues) -> None:
         self._tokens = tokens
+        self.words, self.cues = words, cues
+        self._joiners = words["joiners"] | {","}
         self.is_resource = tokens.lemma_in(resources) | tokens.word_in(resources)
         is_of = tokens.word_in(word_set("of"))
         is_amount = tokens.word_in(amounts.WORDS)
         is_amount |= tokens.word_in(word_set("to")) & after(tokens.word_in(word_set("much many")))  # for "too"
-        measures = (tokens.lemma_in(_MEASURES) | is_amount | (tokens.tag == Tag.CD)) & after(is_of)
-        leads = before(tokens.tag == Tag.CD) & tokens.lemma_in(_MEASURES) & after(self.is_resource)  # "9 litre water"
-        leads |= tokens.tag_in(_LEADING_TAGS) | tokens.word_in(_DEGREE) | is_amount | measures | before(measures)
+        is_measure = tokens.lemma_in(words["measures"])
+        measures = (is_measure | is_amount | (tokens.tag == Tag.CD)) & after(is_of)
+        leads = before(tokens.tag == Tag.CD) & is_measure & after(self.is_resource)  # "9 litre water"
+        leads |= tokens.tag_in(_LEADING_TAGS) | tokens.word_in(words["degrees"])
+        leads |= is_amount | measures | before(measures)
 
         could_be_verb = tokens.tag_in(VERBS) & before(tokens.tag_in(_BEFORE_A_VERB))
         noun = tokens.tag_in(NOUNS) | (self.is_resource & ~could_be_verb & ~tokens.tag_in(_PARTICIPLES))
-        noun &= ~(is_amount | measures | tokens.word_in(_NEVER_NOUNS))
-        self.is_compound_cue: Bools = tokens.word_in(_COMPOUND_CUES)
-        is_occasion = before(tokens.word_in(_OCCASION)) & ~after(tokens.word_in(word_set("saver waster consuming")))
+        noun &= ~(is_amount | measures | tokens.word_in(words["never-nouns"]))
+        self.is_compound_cue: Bools = tokens.word_in(cues.compound_ends)
+        is_occasion = before(tokens.word_in(words["occasions"]))
+        is_occasion &= ~after(tokens.word_in(word_set("saver waster consuming")))
         is_occasion |= after(tokens.word_in(word_set("ago")))
         noun &= ~(tokens.word_in(word_set("time")) & is_occasion)
         noun &= ~(self.is_compound_cue | tokens.word_in(word_set("drain drains draining")))
@@ -66,7 +49,7 @@ class Phrases:
         hyphen = (tokens.tag == Tag.HYPH) & (tokens.start == before(tokens.end)) & (tokens.end == after(tokens.start))
         modifies = (noun & after(tokens.tag == Tag.POS)) | hyphen | (after(hyphen) & ~after(self.is_compound_cue, 2))
         modifies |= tokens.tag_in(_PARTICIPLES) & before(leads) & after(noun) & ~self.is_compound_cue
-        self.is_noun: Bools = noun & ~modifies & ~(leads & tokens.lemma_in(_MEASURES))
+        self.is_noun: Bools = noun & ~modifies & ~(leads & is_measure)
         is_adverb = tokens.word_in(amounts.QUICKLY) | (
             tokens.word_in(word_set("as")) & before(is_amount) & ~after(is_amount)
         )
@@ -94,13 +77,13 @@ class Phrases:
         """The head of each phrase that ends at `last`."""
         tokens = self._tokens
         after_resource = self.is_resource[last - 1] & self.is_noun[last - 1]
-        is_light = tokens.vocabulary.among(_LIGHT_HEADS, tokens.lemma[last])
+        is_light = tokens.vocabulary.among(self.words["light-heads"], tokens.lemma[last])
         return last - (after_resource & is_light)
 
     def next_in_list(self, heads: Ints) -> tuple[Ints, Ints]:
         """For "water, and more soap": the last joiner, and the next head or 0."""
         tokens = self._tokens
-        joins = tokens.word_in(_JOINERS)
+        joins = tokens.word_in(self._joiners)
         joiner = tokens.following(~self.is_noun, heads)
         joined = joins[joiner]
         joiner = joiner + (joined & joins.take(joiner + 1, mode="clip"))
@@ -117,7 +100,7 @@ class Phrases:
     def previous_in_list(self, heads: Ints) -> Ints:
         """For "time and water saving": the resource before each head, or 0."""
         earlier = np.maximum(heads - 2, 0)
-        joined = self._tokens.word_in(_JOINERS)[heads - 1] & self.is_resource[earlier] & self.is_noun[earlier]
+        joined = self._tokens.word_in(self._joiners)[heads - 1] & self.is_resource[earlier] & self.is_noun[earlier]
         return np.where(joined, earlier, 0)
 
 

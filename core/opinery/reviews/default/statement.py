@@ -31,7 +31,7 @@ class Statement:
     tags: list[Tag]
     shape: Shape
     sense: Sense
-    phrase: str  # the cue as `cues` lists it
+    phrase: str  # the cue as the model lists it
     resource: str
     noun_kind: NounKind
     cue: int
