@@ -6,6 +6,7 @@ from opinery.base.exports import lazy_exports
 
 if TYPE_CHECKING:
     from opinery.api import (
+        periods,
         rank_photos,
         rank_products,
         rank_resources,
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from opinery.base.frames import to_columns
     from opinery.base.rows import PhotoRow, ProductRow, ResourceRow, TrendRow
     from opinery.photos.rules import CommentScores, Evidence
-    from opinery.questions.report import ProductReport
+    from opinery.questions.products import ProductReport
     from opinery.reviews.rules import Usage
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "ServiceError",
     "TrendRow",
     "Usage",
+    "periods",
     "rank_photos",
     "rank_products",
     "rank_resources",
@@ -50,12 +52,12 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     {
-        "api": "rank_photos rank_products rank_resources read_comment read_comments read_review read_reviews"
+        "api": "periods rank_photos rank_products rank_resources read_comment read_comments read_review read_reviews"
         " show_photo show_resource",
         "base.errors": "BadEvent NotFound OpineryError ServiceError",
         "base.frames": "to_columns",
         "photos.rules": "CommentScores Evidence",
-        "questions.report": "ProductReport",
+        "questions.products": "ProductReport",
         "reviews.rules": "Usage",
         "base.rows": "PhotoRow ProductRow ResourceRow TrendRow",
     },

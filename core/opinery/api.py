@@ -9,17 +9,18 @@ from typing import TypeAlias, TypeVar, cast
 
 from opinery.analysis import batch
 from opinery.analysis.analyzer import Analyzer, in_batches
-from opinery.base.errors import OpineryError, require_one_of
-from opinery.base.events import Event, Kind, fold
+from opinery.base.events import Event, Kind
 from opinery.base.frames import Rows, event_of, records, texts_in
 from opinery.base.row_ids import RowIds
-from opinery.base.rows import PHOTO_SCORES, PhotoRow, PhotoScore, ResourceRow
+from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
 from opinery.model.folder import METHODS, Model
-from opinery.photos import totals
 from opinery.photos.rules import CommentScores
-from opinery.questions import showing
 from opinery.questions.evidence import PhotoEvidence, ResourceEvidence
-from opinery.questions.report import ProductQuestion, ProductReport
+from opinery.questions.memory import MemoryTotals
+from opinery.questions.periods import PeriodReport, Periods
+from opinery.questions.products import ProductReport, TopProducts
+from opinery.questions.rankings import TopPhotos, TopResources
+from opinery.questions.showing import LatestSentences, ShowPhoto, ShowResource
 from opinery.reviews.periods import Months, Per
 from opinery.reviews.rules import Usage
 
@@ -49,11 +50,9 @@ def read_comments(texts: Iterable[str], *, model: ModelName = "default") -> Iter
     return _read(texts, lambda some: _analyzer(model).comment_scores(some))
 
 
-def rank_resources(reviews: Rows, *, model: ModelName = "default") -> list[ResourceRow]:
+def rank_resources(reviews: Rows, *, worst: bool = False, model: ModelName = "default") -> list[ResourceRow]:
     """What each kind of product uses up: by domain, and best first."""
-    analyzer = _analyzer(model)
-    domains = batch.domain_totals(analyzer, _events("reviews", reviews))
-    return [row for domain, total in domains.items() for row in batch.rank_resources(analyzer, domain, total)]
+    return MemoryTotals.of_reviews(_analyzer(model), _events("reviews", reviews)).ask(TopResources(worst=worst))
 
 
 def rank_products(
@@ -66,9 +65,25 @@ def rank_products(
     model: ModelName = "default",
 ) -> ProductReport:
     """The products most praised for their use of `resources`, which count as one."""
-    analyzer = _analyzer(model)
-    question = ProductQuestion.of(resources, worst=worst, months=Months.written(since, until), per=per)
-    return batch.product_report(analyzer, batch.domain_totals(analyzer, _events("reviews", reviews)), question)
+    question = TopProducts("", resources, worst=worst, months=Months.written(since, until), per=per)
+    return MemoryTotals.of_reviews(_analyzer(model), _events("reviews", reviews)).ask(question)
+
+
+def periods(
+    reviews: Rows,
+    domain: str,
+    resource: str,
+    *,
+    product: str | int | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    per: Per = "month",
+    model: ModelName = "default",
+) -> PeriodReport:
+    """Reviews, praise and complaints in each period that has reviews, latest first: a product's, or all."""
+    question = Periods(domain, resource, _name(product), Months.written(since, until), per)
+    events = batch.only_domain(_events("reviews", reviews), question.domain)
+    return MemoryTotals.of_reviews(_analyzer(model), events).ask(question)
 
 
 def rank_photos(
@@ -77,12 +92,12 @@ def rank_photos(
     by: PhotoScore = "quality",
     region: str = "",
     worst: bool = False,
+    min_comments: int = 0,
     model: ModelName = "default",
 ) -> list[PhotoRow]:
     """Photos with no comment that counts come last."""
-    require_one_of("by", by, PHOTO_SCORES)
-    rows = batch.photo_rows(_analyzer(model), _events("comments", comments), fold(region))
-    return totals.rank_photos(rows, by, worst=worst)
+    question = TopPhotos(by, region, worst=worst, min_comments=min_comments)
+    return MemoryTotals.of_comments(_analyzer(model), _events("comments", comments)).ask(question)
 
 
 def show_resource(
@@ -97,20 +112,19 @@ def show_resource(
     model: ModelName = "default",
 ) -> ResourceEvidence:
     """Praise and complaints by product, and the latest `n` sentences of each kind. Raises `NotFound`."""
-    question = showing.resource_question(resource, Months.written(since, until))
-    events, name = _events("reviews", reviews), None if product is None else str(product)
-    return showing.resource_evidence(_analyzer(model), events, fold(domain), question, _count(n), name)
+    sentences = LatestSentences(domain, resource, n, _name(product), Months.written(since, until))
+    totals = MemoryTotals.of_domain(_analyzer(model), _events("reviews", reviews), sentences.domain)
+    return totals.ask(ShowResource(sentences))
 
 
 def show_photo(comments: Rows, photo: str | int, n: int = 200, *, model: ModelName = "default") -> PhotoEvidence:
     """Its rank, its PO by feature, and the latest `n` of the comments that count. Raises `NotFound`."""
-    return showing.photo_evidence(_analyzer(model), _events("comments", comments), str(photo), _count(n))
+    question = ShowPhoto(str(photo), n)
+    return MemoryTotals.of_comments(_analyzer(model), _events("comments", comments), photo=question.photo).ask(question)
 
 
-def _count(n: int) -> int:
-    if n < 1:
-        raise OpineryError("n must be 1 or more")
-    return n
+def _name(product: str | int | None) -> str | None:
+    return None if product is None else str(product)
 
 
 def _read(texts: Iterable[str], read: Callable[[Sequence[str]], Sequence[Result]]) -> Iterator[Result]:

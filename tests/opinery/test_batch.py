@@ -9,6 +9,8 @@ from opinery.analysis.analyzer import Analyzer, isolating_failures
 from opinery.base.errors import BadEvent
 from opinery.base.events import Comment, Deletion, Review, Visibility, decode
 from opinery.model.folder import Model
+from opinery.questions.memory import MemoryTotals
+from opinery.questions.rankings import TopResources
 from tests.support.histories import untidy
 
 
@@ -70,8 +72,7 @@ def test_a_photos_row_leaves_out_its_owner_and_an_authors_repeats(analyzer):
 def test_a_review_counts_once_for_a_resource_and_is_replaced_by_its_id(analyzer):
     twice = "It uses a lot of ink. It uses too much ink."
     events = [Review("1", "printer", "It uses a lot of paper."), Review("1", "printer", twice)]
-    totals = batch.domain_totals(analyzer, events)["printer"]
-    (row,) = batch.rank_resources(analyzer, "printer", totals)
+    (row,) = MemoryTotals.of_reviews(analyzer, events).ask(TopResources())
     assert (row.term, row.rank, row.mentions, row.praise, row.complaints) == ("ink", 1, 2, 0, 1)
 
 

@@ -5,7 +5,6 @@ import json
 import secrets
 import sys
 import time
-from collections import defaultdict
 from contextlib import ExitStack
 from functools import cache
 
@@ -19,17 +18,21 @@ from opinery.analysis.analyzer import Analyzer
 from opinery.base.events import decode
 from opinery.base.rows import PHOTO_SCORES
 from opinery.model.folder import Model
-from opinery.photos.totals import rank_photos
-from opinery.questions.report import ProductQuestion
+from opinery.photos.ranking import rank_photos
+from opinery.questions.memory import MemoryTotals
+from opinery.questions.products import TopProducts
+from opinery.questions.rankings import TopPhotos, TopResources
 from opinery.reviews.periods import Months
+from opinery.reviews.totals import LINKS, REVIEW_TOTALS, REVIEWS_BY_MONTH
 from opinery_streams.base.settings import Settings
 from opinery_streams.downloads.process import Child
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.topics import ensure_topics
 from opinery_streams.local.deployment import start_worker
 from opinery_streams.operations.waiting import wait_until_settled
-from opinery_streams.store import queries
 from opinery_streams.store.connection import Store
+from opinery_streams.store.source import RedisTotals
+from opinery_streams.store.totals import read_total
 from tests.support import command
 
 
@@ -177,6 +180,9 @@ class Deployment(ExitStack):
 
         return asyncio.run(ask())
 
+    def ask(self, question):
+        return self.query(lambda store: question.answer(RedisTotals(store)))
+
     def _assert_photos(self, analyzer, events, updates):
         for region in {"", *(getattr(event, "region", None) or "" for event in events)}:
             counting = [row for row in batch.photo_rows(analyzer, events, region) if row.comments]
@@ -184,7 +190,7 @@ class Deployment(ExitStack):
                 key = f"{self.prefix}:photos:{by}" + (f":{region}" if region else "")
                 stored = dict(self.redis.zrange(key, 0, -1, withscores=True))
                 assert stored == {row.photo: getattr(row, by) for row in counting}
-            assert self.query(queries.top_photos, "quality", region, None, False) == rank_photos(counting, "quality")
+            assert self.ask(TopPhotos(region=region)) == rank_photos(counting, "quality")
 
         wanted = {row.photo: msgspec.structs.asdict(row) for row in batch.photo_rows(analyzer, events)}
         announced = {u["photo"]: u for u in updates.values() if u["type"] == "photo" and not u.get("deleted")}
@@ -196,24 +202,29 @@ class Deployment(ExitStack):
             assert {"photo": photo} | {name: float(stored[name]) for name in stored if name != "version"} == row
 
     def _assert_resources(self, analyzer, events, updates):
-        domains = defaultdict(batch.DomainTotals, batch.domain_totals(analyzer, events))
+        totals = MemoryTotals.of_reviews(analyzer, events)
         named = {event.domain for event in events if hasattr(event, "domain")}
         assert self.redis.smembers(f"{self.prefix}:domains") == named
         for domain in named:
-            totals = domains[domain]
+            self.query(self._assert_totals, totals.reviews.get(domain, []))
             links = self.redis.hgetall(f"{self.prefix}:links:{domain}")
-            assert {link: int(count) for link, count in links.items()} == totals.links
-            wanted = msgspec.to_builtins(batch.rank_resources(analyzer, domain, totals))
+            assert {link: int(count) for link, count in links.items()} == totals.table(LINKS, (domain,))
+            wanted = msgspec.to_builtins(totals.ask(TopResources(domain)) if domain in totals.reviews else [])
             near = [row | {"score": pytest.approx(row["score"], abs=1e-6)} for row in wanted]
-            assert msgspec.to_builtins(self.query(queries.top_resources, domain, None, False)) == near
+            assert msgspec.to_builtins(self.ask(TopResources(domain))) == near
             assert updates[f"resources:{domain}"]["terms"] == near[:100]
-            for terms in [row["term"] for row in wanted[:1]], [row["term"] for row in wanted[:4]]:
-                for when in {}, {"per": "quarter", "limit": 2}, {"months": self._middle_months(totals)}:
-                    question = ProductQuestion(terms, worst=True, **when)
-                    report = self.query(queries.top_products, domain, question)
-                    assert report == batch.product_report(analyzer, {domain: totals}, question)
+            for size in (1, 4) if wanted else ():
+                for when in {}, {"per": "quarter", "limit": 2}, {"months": self._middle_months(totals, domain)}:
+                    question = TopProducts(domain, [row["term"] for row in wanted[:size]], worst=True, **when)
+                    assert self.ask(question) == totals.ask(question)
 
     @staticmethod
-    def _middle_months(totals):
-        months = sorted(month for _, month in totals.reviews if month) or [None]
+    async def _assert_totals(store, reviews):
+        for total in REVIEW_TOTALS:
+            for scope, table in total.tables(reviews).items():
+                assert await read_total(store, total, scope) == table
+
+    @staticmethod
+    def _middle_months(totals, domain):
+        months = sorted(filter(None, totals.table(REVIEWS_BY_MONTH, (domain,)))) or [None]
         return Months(months[len(months) // 4], months[3 * len(months) // 4])

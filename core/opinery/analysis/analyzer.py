@@ -9,12 +9,12 @@ from opinery.base.errors import AnalysisFailed, BadEvent, OpineryError
 from opinery.base.events import Comment, Review
 from opinery.base.rows import MILLION
 from opinery.model.folder import Model
+from opinery.photos.contribution import CommentContribution
 from opinery.photos.pipeline import CommentPipeline
 from opinery.photos.rules import CommentScores
-from opinery.photos.totals import CommentContribution
+from opinery.reviews.contribution import ReviewContribution
 from opinery.reviews.pipeline import ReviewPipeline
 from opinery.reviews.synonyms import read_synonyms
-from opinery.reviews.totals import ReviewContribution
 from opinery.text.reader import Reader
 
 _BATCH_CHARACTERS = 600_000  # enough to spread numpy's overhead; more only takes memory

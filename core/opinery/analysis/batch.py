@@ -1,6 +1,5 @@
 """Analyses a whole sequence of events with no services. The stream must end with the same answers."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -10,14 +9,13 @@ from opinery.analysis.analyzer import Analyzer, in_batches, is_by_owner
 from opinery.analysis.parallel import analysed
 from opinery.base.errors import BadEvent
 from opinery.base.events import Comment, Deletion, Event, Review, Visibility
-from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.base.rows import PhotoRow, PhotoScore
+from opinery.photos.contribution import CommentContribution, repeats
+from opinery.photos.ranking import PhotoScorer
 from opinery.photos.rules import Evidence
-from opinery.photos.totals import EVERYWHERE, CommentContribution, PhotoTotals, photo_row, repeats
-from opinery.questions.report import DomainFacts, ProductQuestion, ProductReport, report_products
+from opinery.photos.totals import EVERYWHERE, OPINIONS, CountedComment
 from opinery.reviews.periods import Months, month_of
 from opinery.reviews.rules import Usage
-from opinery.reviews.synonyms import read_synonyms
-from opinery.reviews.totals import DomainTotals, rank_terms, resource_rows
 
 Result = TypeVar("Result")
 Reject: TypeAlias = Callable[[str, BadEvent], None]  # is told the id of each event that can't be analysed
@@ -36,7 +34,7 @@ class CommentResult(msgspec.Struct):
     evidence: list[Evidence]
 
 
-class Standing(NamedTuple, Generic[Result]):
+class Current(NamedTuple, Generic[Result]):
     """What is left once later events have replaced and deleted earlier ones."""
 
     results: dict[str, Result]  # by id
@@ -47,14 +45,16 @@ def raise_bad_event(id_: str, error: BadEvent) -> None:
     raise BadEvent(f"event {id_!r}: {error}")
 
 
-def current(events: Iterable[Event]) -> Standing[Any]:
-    """The standing events themselves."""
-    return standing((batch, [e for e in batch if isinstance(e, Review | Comment)]) for batch in in_batches(events))
+def current(events: Iterable[Event]) -> Current[Any]:
+    """The current events themselves."""
+    return current_results(
+        (batch, [e for e in batch if isinstance(e, Review | Comment)]) for batch in in_batches(events)
+    )
 
 
-def standing(
+def current_results(
     batches: Iterable[tuple[list[Event], Sequence[Result | BadEvent]]], reject: Reject = raise_bad_event
-) -> Standing[Result]:
+) -> Current[Result]:
     results: dict[str, Result] = {}
     hidden: set[str] = set()
     for batch, its_results in batches:
@@ -69,7 +69,7 @@ def standing(
                 reject(event.id, result)
             else:
                 results[event.id] = result
-    return Standing(results, hidden)
+    return Current(results, hidden)
 
 
 def only_domain(events: Iterable[Event], domain: str) -> Iterator[Event]:
@@ -79,7 +79,7 @@ def only_domain(events: Iterable[Event], domain: str) -> Iterator[Event]:
 
 
 def only_months(events: Iterable[Event], months: Months, timed: dict[str, bool]) -> Iterator[Event]:
-    """Like `only_domain`. It leaves in `timed`, for each standing review, whether that has a time."""
+    """Like `only_domain`. It leaves in `timed`, for each current review, whether that has a time."""
     for event in events:
         if isinstance(event, Deletion):
             timed.pop(event.id, None)
@@ -90,46 +90,29 @@ def only_months(events: Iterable[Event], months: Months, timed: dict[str, bool])
         yield event
 
 
-def domain_totals(
-    analyzer: Analyzer, events: Iterable[Event], reject: Reject = raise_bad_event
-) -> dict[str, DomainTotals]:
-    domains: defaultdict[str, DomainTotals] = defaultdict(DomainTotals)
-    for review in standing(analysed(analyzer, Analyzer.reviews, events), reject).results.values():
-        domains[review.domain].include(review)
-    return dict(sorted(domains.items()))
-
-
-def rank_resources(analyzer: Analyzer, domain: str, totals: DomainTotals) -> list[ResourceRow]:
-    scores = analyzer.review_rules.solve(totals.links, {}).scores
-    return resource_rows(domain, rank_terms(scores), totals.terms())
-
-
-def product_report(analyzer: Analyzer, domains: Mapping[str, DomainTotals], question: ProductQuestion) -> ProductReport:
-    facts = {domain: DomainFacts(totals.mentions(), totals) for domain, totals in domains.items()}
-    return report_products(question, facts, read_synonyms(analyzer.model))
-
-
 def photo_rows(
     analyzer: Analyzer, events: Iterable[Event], region: str = EVERYWHERE, reject: Reject = raise_bad_event
 ) -> list[PhotoRow]:
-    return rows_of_photos(analyzer, standing(analysed(analyzer, Analyzer.comments, events), reject), region)
+    return rows_of_photos(analyzer, current_results(analysed(analyzer, Analyzer.comments, events), reject), region)
 
 
-def rows_of_photos(analyzer: Analyzer, left: Standing[CommentContribution], region: str = EVERYWHERE) -> list[PhotoRow]:
+def rows_of_photos(analyzer: Analyzer, left: Current[CommentContribution], region: str = EVERYWHERE) -> list[PhotoRow]:
     comments, hidden = left
-    repeated = repeats(comments.items())
-    totals = PhotoTotals()
-    for id_, comment in comments.items():
-        totals.include(comment, counts=id_ not in repeated)
+    scorer = PhotoScorer(analyzer.comment_rules)
     return [
-        photo_row(photo, total, analyzer.comment_rules.quality)
-        for (photo, place), total in totals.items()
-        if place == region and photo not in hidden
+        scorer.row(photo, regions[region])
+        for (photo,), regions in OPINIONS.tables(counted(comments)).items()
+        if region in regions and photo not in hidden
     ]
 
 
+def counted(comments: Mapping[str, CommentContribution]) -> list[CountedComment]:
+    repeated = repeats(comments.items())
+    return [CountedComment(comment, counts=id_ not in repeated) for id_, comment in comments.items()]
+
+
 def each_review(analyzer: Analyzer, events: Iterable[Event], reject: Reject = raise_bad_event) -> list[ReviewResult]:
-    return list(standing(analysed(analyzer, _review_results, events), reject).results.values())
+    return list(current_results(analysed(analyzer, _review_results, events), reject).results.values())
 
 
 def each_comment(
@@ -142,7 +125,7 @@ def each_comment(
     worst: bool = False,
 ) -> list[CommentResult]:
     """In the events' order, or with `by` in the order of that score, and those that don't count last."""
-    comments, hidden = standing(analysed(analyzer, _comment_results, events), reject)
+    comments, hidden = current_results(analysed(analyzer, _comment_results, events), reject)
     repeated = repeats((id_, contribution) for id_, (_, contribution, _) in comments.items())
     results = []
     for id_, (result, contribution, _) in comments.items():

@@ -8,7 +8,7 @@ from opinery.analysis.batch import current
 from opinery.base.events import Comment, Event, Review
 from opinery.learning.quality import Refit, refit_quality
 from opinery.model.folder import Model
-from opinery.photos.totals import CommentContribution, repeats
+from opinery.photos.contribution import CommentContribution, repeats
 
 
 def fit(

@@ -13,9 +13,9 @@ from opinery.learning.baselines import PaperCounts
 from opinery.model.folder import Model
 from opinery.reviews.lookup import spellings
 from opinery.reviews.paper import SEEDS_FILE, VERBS_FILE, stage_one
+from opinery.reviews.ranking import rank_terms
 from opinery.reviews.rules import Solution
 from opinery.reviews.synonyms import read_synonyms
-from opinery.reviews.totals import rank_terms
 from opinery.text.reader import Reader
 
 CUTS = 5, 10, 20

@@ -12,7 +12,7 @@ from opinery.base.rows import PhotoRow, ProductRow
 from opinery.photos.features import FEATURES_FILE
 from opinery.photos.rules import Evidence
 from opinery.reviews.rules import Polarity
-from opinery.text.sentences import Sentences
+from opinery.text import sentences
 
 
 class FeatureRow(msgspec.Struct):
@@ -49,6 +49,12 @@ class Remark(msgspec.Struct):
     sentence: str
     start: int
     end: int
+
+
+class Sentences(msgspec.Struct):
+    term: str
+    praise: list[Remark]  # latest first
+    complaints: list[Remark]
 
 
 class ResourceEvidence(msgspec.Struct):
@@ -88,7 +94,7 @@ def remarks(analyzer: Analyzer, reviews: Sequence[Review], term: str, polarity: 
         if usage := next(
             (each for each in findings.usages if (each.resource, each.polarity) == (term, polarity)), None
         ):
-            start, end = Sentences(analyzer.reader, [review.text]).around(0, usage.start, usage.end)
+            start, end = sentences.Sentences(analyzer.reader, [review.text]).around(0, usage.start, usage.end)
             span = usage.start - start, usage.end - start
             found.append(Remark(review.id, review.product, review.time, review.text[start:end], *span))
     return found

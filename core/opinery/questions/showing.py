@@ -1,105 +1,101 @@
-"""Gathers what stands behind a row from a sequence of events, and the steps that a deployment shares."""
+"""Asks what stands behind a row: a resource's sentences and products, or a photo's comments."""
 
-import heapq
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from opinery.analysis import batch
 from opinery.analysis.analyzer import Analyzer
-from opinery.analysis.parallel import analysed
 from opinery.base.errors import NotFound
-from opinery.base.events import Comment, Event, Review
+from opinery.base.events import Review, fold
 from opinery.base.rows import ProductRow
-from opinery.photos.totals import rank_photos, repeats
 from opinery.questions import evidence
-from opinery.questions.evidence import PhotoEvidence, Remark, ResourceEvidence
-from opinery.questions.report import ProductQuestion, ProductReport
-from opinery.reviews.periods import Months
+from opinery.questions.arguments import plain_names, require_count, require_in_order
+from opinery.questions.evidence import PhotoEvidence, Remark, ResourceEvidence, Sentences
+from opinery.questions.products import TopProducts
+from opinery.questions.source import TextSource
+from opinery.questions.terms import find_terms
+from opinery.reviews.contribution import ReviewContribution
+from opinery.reviews.periods import ALL_TIME, Months
 from opinery.reviews.rules import Polarity
-from opinery.reviews.synonyms import read_synonyms
-from opinery.reviews.totals import DomainTotals, ReviewContribution
+from opinery.reviews.terms import TermKind
+from opinery.reviews.totals import RESOURCES
 
 
-def resource_question(resources: str, months: Months) -> ProductQuestion:
-    """Names with commas between them count as one resource."""
-    return ProductQuestion.of(resources.split(","), worst=True, months=months)
+@dataclass
+class LatestSentences:
+    """It ranks no products, so it is quick however many there are."""
+
+    domain: str
+    name: str  # names with commas between them count as one term
+    limit: int = 5  # of each polarity
+    product: str | None = None
+    months: Months = ALL_TIME
+    kind: TermKind = RESOURCES
+
+    def __post_init__(self) -> None:
+        require_count("n", self.limit)
+        require_in_order(self.months)
+        self.domain, self.names = fold(self.domain), plain_names(self.name.split(","))
+
+    def wants(self, review: ReviewContribution, terms: Sequence[str], polarity: Polarity) -> bool:
+        return (
+            review.domain == self.domain
+            and self.product in (None, review.product)
+            and review.month in self.months
+            and any(term in terms and said == polarity for term, said in self.kind.remarks(review))
+        )
+
+    async def answer(self, source: TextSource) -> Sentences:
+        await source.require_domain(self.domain)
+        found, notes = await find_terms(source, self.kind, [self.domain], self.names)
+        if not (terms := found.get(self.domain, [])):
+            raise NotFound(notes[0])
+
+        async def latest(polarity: Polarity) -> list[Remark]:
+            reviews = await source.latest_reviews(self, terms, polarity)
+            return await source.analyse(lambda analyzer: _remarks_on_any(analyzer, reviews, terms, polarity))
+
+        return Sentences(", ".join(terms), await latest("praise"), await latest("complaint"))
 
 
-def remarked_products(report: ProductReport, product: str | None) -> list[ProductRow]:
-    rows = (row for row in report.rows if isinstance(row, ProductRow) and product in (None, row.product))
-    return [row for row in rows if row.praise or row.complaints]
+@dataclass
+class ShowResource:
+    """The sentences, and the products that have praise or complaints."""
+
+    sentences: LatestSentences
+
+    async def answer(self, source: TextSource) -> ResourceEvidence:
+        asked = self.sentences
+        found = await asked.answer(source)
+        ranking = TopProducts(asked.domain, asked.names, worst=True, months=asked.months, kind=asked.kind)
+        products = [
+            row
+            for row in (await ranking.answer(source)).rows
+            if isinstance(row, ProductRow) and asked.product in (None, row.product) and (row.praise or row.complaints)
+        ]
+        return ResourceEvidence(asked.domain, found.term, products, found.praise, found.complaints)
 
 
-def remarks_on_any(
+@dataclass
+class ShowPhoto:
+    photo: str
+    limit: int = 200  # of comments
+
+    def __post_init__(self) -> None:
+        require_count("n", self.limit)
+
+    async def answer(self, source: TextSource) -> PhotoEvidence:
+        if await source.is_hidden(self.photo):
+            raise NotFound(f"the photo {self.photo!r} is hidden")
+        if not (ranked := await source.ranked_photo(self.photo)):
+            raise NotFound(f"no comment names the photo {self.photo!r}")
+        comments = await source.counting_comments(self.photo, self.limit)
+        shown = await source.analyse(lambda analyzer: evidence.shown_comments(analyzer, comments)[: self.limit])
+        return PhotoEvidence(*ranked, await source.analyse(lambda it: evidence.by_feature(it, shown)), shown)
+
+
+def _remarks_on_any(
     analyzer: Analyzer, reviews: Sequence[Review], terms: Sequence[str], polarity: Polarity
 ) -> list[Remark]:
     """One for each review, in their order."""
     found = {each.id: each for term in reversed(terms) for each in evidence.remarks(analyzer, reviews, term, polarity)}
     return [found[review.id] for review in reviews if review.id in found]
-
-
-def no_such_photo(photo: str, is_hidden: bool) -> NotFound:
-    return NotFound(f"the photo {photo!r} is hidden" if is_hidden else f"no comment names the photo {photo!r}")
-
-
-def resource_evidence(
-    analyzer: Analyzer,
-    events: Iterable[Event],
-    domain: str,
-    question: ProductQuestion,
-    limit: int,
-    product: str | None,
-    reject: batch.Reject = batch.raise_bad_event,
-) -> ResourceEvidence:
-    reviews = batch.standing(analysed(analyzer, _with_remarking_reviews, batch.only_domain(events, domain)), reject)
-    if not reviews.results:
-        raise NotFound(f"no review has the domain {domain!r}")
-    totals = DomainTotals()
-    for contribution, _ in reviews.results.values():
-        totals.include(contribution)
-    report = batch.product_report(analyzer, {domain: totals}, question)
-    if not (terms := question.terms(totals.mentions(), read_synonyms(analyzer.model))):
-        raise NotFound(report.notes[0])
-
-    def latest(polarity: Polarity) -> list[Remark]:
-        # In a deployment, a review with no time is as late as its arrival.
-        saying_so = [
-            ((math.inf, place, "") if said.time is None else (said.time, 0, review.id), review)
-            for place, (said, review) in enumerate(reviews.results.values())
-            if review and product in (None, said.product) and said.month in question.months
-            if any((term, polarity) in said.remarks() for term in terms)
-        ]
-        return remarks_on_any(analyzer, [review for _, review in heapq.nlargest(limit, saying_so)], terms, polarity)
-
-    products = remarked_products(report, product)
-    return ResourceEvidence(domain, ", ".join(terms), products, latest("praise"), latest("complaint"))
-
-
-def photo_evidence(
-    analyzer: Analyzer, events: Iterable[Event], photo: str, limit: int, reject: batch.Reject = batch.raise_bad_event
-) -> PhotoEvidence:
-    originals: dict[str, Comment] = {}
-
-    def remember(event: Event) -> Event:
-        if isinstance(event, Comment) and event.photo == photo:
-            originals[event.id] = event
-        return event
-
-    comments = batch.standing(analysed(analyzer, Analyzer.comments, map(remember, events)), reject)
-    rows = {row.photo: row for row in batch.rows_of_photos(analyzer, comments)}
-    if photo not in rows:
-        raise no_such_photo(photo, photo in comments.hidden)
-    ranked = [row.photo for row in rank_photos(rows.values(), "quality") if row.comments]
-    own = {id_: each for id_, each in comments.results.items() if each.photo == photo and each.sums is not None}
-    counting = own.keys() - repeats(own.items())
-    shown = evidence.shown_comments(analyzer, [originals[id_] for id_ in counting])[:limit]
-    rank = ranked.index(photo) + 1 if counting else None
-    return PhotoEvidence(rows[photo], rank, len(ranked), evidence.by_feature(analyzer, shown), shown)
-
-
-def _with_remarking_reviews(
-    analyzer: Analyzer, reviews: Sequence[Review]
-) -> list[tuple[ReviewContribution, Review | None]]:
-    """Only the texts that could be shown stay in memory."""
-    pairs = zip(analyzer.reviews(reviews), reviews, strict=True)
-    return [(said, review if said.praised or said.blamed else None) for said, review in pairs]

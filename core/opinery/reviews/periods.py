@@ -22,8 +22,8 @@ def month_of(day: date) -> int:
 
 def period_name(month: int, per: Per) -> str:
     """Names sort in the order of time."""
-    year, place = divmod(month, 12)
-    return f"{year:04}" + {"month": f"-{place + 1:02}", "quarter": f"-Q{place // 3 + 1}", "year": ""}[per]
+    year, index = divmod(month, 12)
+    return f"{year:04}" + {"month": f"-{index + 1:02}", "quarter": f"-Q{index // 3 + 1}", "year": ""}[per]
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,38 @@
 """Ranks a domain's products by how reviews speak of their use of a resource."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from opinery.base.rows import ProductRow, TrendRow
 from opinery.reviews.periods import ALL_TIME, Months, Per, period_name
-from opinery.reviews.totals import DomainTotals, Verdict
+from opinery.reviews.terms import RemarkCounts, ReviewGroup
+from opinery.reviews.totals import ProductMonth
 from opinery.totals.sums import Sums
 
 # A product starts with as many average reviews as it takes to hear of the resource this often. So the rarer
 # the subject, the more reviews it takes to stand out, and one remark can't make a product the worst.
 _PRIOR_REMARKS = 3
 _FEWEST_PRIOR_REVIEWS = 10
+
+
+class ProductTotals(NamedTuple):
+    """As much of a domain's totals as it takes to rank its products by some terms."""
+
+    reviews: Mapping[ProductMonth, int]
+    remarks: Mapping[str, Mapping[ReviewGroup, RemarkCounts]]  # by term
+
+    def reviews_by_month(self) -> Counter[int | None]:
+        months: Counter[int | None] = Counter()
+        for (_, month), count in self.reviews.items():
+            months[month] += count
+        return months
+
+
+class ReviewCounts(NamedTuple):
+    reviews: int = 0
+    praise: int = 0
+    complaints: int = 0
 
 
 class ProductRanking:
@@ -23,14 +44,13 @@ class ProductRanking:
     def __init__(
         self,
         domain: str,
-        terms: Sequence[str],
-        totals: DomainTotals,
+        totals: ProductTotals,
         months: Months = ALL_TIME,
         *,
         timed_only: bool = False,
     ) -> None:
-        self._domain, self._term = domain, ", ".join(terms)
-        self._months = _by_product_and_month(terms, totals, months, timed_only)
+        self._domain, self._term = domain, ", ".join(totals.remarks)
+        self._months = _by_product_and_month(totals, months, timed_only)
         self._counts = {product: _total(counts.values()) for product, counts in self._months.items()}
         reviews, praise, complaints = _total(self._counts.values())
         self._share = (praise - complaints) / max(reviews, 1)
@@ -60,37 +80,37 @@ class ProductRanking:
         return round((praise - complaints + self._prior * self._share) / (reviews + self._prior), 6)
 
 
-def by_period(months: Mapping[int | None, Sequence[int]], per: Per) -> list[tuple[str, Sequence[int]]]:
+def by_period(months: Mapping[int | None, Sequence[int]], per: Per) -> list[tuple[str, ReviewCounts]]:
     """Oldest first. What has no month is in no period."""
     periods: Sums[str] = Sums()
     for month, counts in months.items():
         if month is not None:
             periods.add(period_name(month, per), counts)
-    return sorted(periods.items())
+    return [(period, ReviewCounts(*counts)) for period, counts in sorted(periods.items())]
 
 
 def _by_product_and_month(
-    terms: Sequence[str], totals: DomainTotals, months: Months, timed_only: bool
+    totals: ProductTotals, months: Months, timed_only: bool
 ) -> dict[str | None, Sums[int | None]]:
-    """Reviews, praise and complaints."""
+    """The sums have the columns of `ReviewCounts`."""
     wanted = {month for _, month in totals.reviews if month in months and not (timed_only and month is None)}
     products: defaultdict[str | None, Sums[int | None]] = defaultdict(Sums)
     for (product, month), reviews in totals.reviews.items():
         if reviews and month in wanted:
-            products[product][month] = reviews, 0, 0
-    for (product, month, _), remarks in _verdicts_on_any(terms, totals).items():
+            products[product][month] = ReviewCounts(reviews)
+    for (product, month, _), remarks in _remarks_on_any(totals).items():
         if month in wanted:
-            products[product].add(month, (0, *remarks))
+            products[product].add(month, ReviewCounts(0, remarks.praise, remarks.complaints))
     return products
 
 
-def _total(counts: Iterable[Sequence[int]]) -> Sequence[int]:
-    return tuple(map(sum, zip((0, 0, 0), *counts, strict=True)))
+def _total(counts: Iterable[Sequence[int]]) -> ReviewCounts:
+    return ReviewCounts(*map(sum, zip(*counts, strict=True)))
 
 
-def _verdicts_on_any(terms: Sequence[str], totals: DomainTotals) -> dict[Verdict, Sequence[int]]:
-    merged: dict[Verdict, Sequence[int]] = {}
-    for term in terms:
-        for verdict, vector in totals.verdicts.get(term, Sums()).items():
-            merged[verdict] = tuple(map(max, vector, merged.get(verdict, vector)))
+def _remarks_on_any(totals: ProductTotals) -> dict[ReviewGroup, RemarkCounts]:
+    merged: dict[ReviewGroup, RemarkCounts] = {}
+    for groups in totals.remarks.values():
+        for group, counts in groups.items():
+            merged[group] = RemarkCounts(*map(max, counts, merged.get(group, counts)))
     return merged

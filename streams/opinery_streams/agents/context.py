@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 from opinery.analysis.analyzer import Analyzer
 from opinery.base.events import KINDS, Kind
 from opinery.model.folder import Model
+from opinery.photos.ranking import PhotoScorer
 from opinery_streams.agents.journal import follow_journal
 from opinery_streams.base.monitoring.health import Health
 from opinery_streams.kafka.catalog import read_catalog
@@ -35,17 +36,14 @@ _REST_PER_WORK = 10
 class Loaded(NamedTuple):
     label: str
     analyzer: Analyzer
-    columns: int  # of a comment's sums
+    scorer: PhotoScorer
 
     @classmethod
     def of(cls, label: str, model: Model) -> "Loaded":
         analyzer = ready_analyzer(model, log.info)
         # Unusual text loads the rest of the tokenizer, which would hold up the first events for a second.
-        return cls(label, analyzer, analyzer.comment_rules.read([":-) 16gb"]).sums.shape[1])
-
-    def quality(self, comments: int, sums: Sequence[int]) -> float:
-        """During and after a rescore, totals may have the last model's number of columns."""
-        return self.analyzer.comment_rules.quality(comments, [*sums, *[0] * self.columns][: self.columns])
+        analyzer.comment_rules.read([":-) 16gb"])
+        return cls(label, analyzer, PhotoScorer(analyzer.comment_rules))
 
 
 class Context:

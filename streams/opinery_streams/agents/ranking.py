@@ -8,14 +8,15 @@ from contextlib import ExitStack
 
 from opinery.analysis.analyzer import Analyzer
 from opinery.analysis.parallel import helper_processes, its_analyzer
-from opinery.reviews.totals import rank_terms
+from opinery.reviews.ranking import rank_terms
+from opinery.reviews.totals import LINKS
 from opinery_streams.agents.context import Context
 from opinery_streams.base.settings import Settings
 from opinery_streams.store.connection import Store
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.queues import domains_to_rank
 from opinery_streams.store.results import read_scores, write_ranking
-from opinery_streams.store.reviews import count_links, read_links
+from opinery_streams.store.totals import count_rows, read_total
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ async def rank(context: Context, lease: Lease) -> None:
             started = time.monotonic()
             # In the same order each round, so that a busy domain waits for one round and not for two.
             for domain in sorted(map(bytes.decode, await queue.peek(size))):
-                if await count_links(store, domain) > _MOST_LINKS_IN_PROCESS:
+                if await count_rows(store, LINKS, (domain,)) > _MOST_LINKS_IN_PROCESS:
                     try:
                         ranked = await asyncio.wrap_future(helper.submit(_solve_apart, context.settings, domain))
                     except BrokenExecutor:
@@ -55,7 +56,7 @@ async def rank(context: Context, lease: Lease) -> None:
 
 
 async def _solve(store: Store, analyzer: Analyzer, domain: str) -> list[tuple[str, float]]:
-    links, previous = await read_links(store, domain), await read_scores(store, domain)
+    links, previous = await read_total(store, LINKS, (domain,)), await read_scores(store, domain)
     return rank_terms(analyzer.review_rules.solve(links, previous).scores)
 
 

@@ -9,15 +9,16 @@ import msgspec
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaError
 
+from opinery.questions.rankings import TopResources
 from opinery_streams.agents.context import Context
 from opinery_streams.base.outages import describe, is_refusal
 from opinery_streams.base.updates import ANNOUNCED_TERMS, PhotoUpdate, ResourcesUpdate, Update
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.meta import expect_model
-from opinery_streams.store.queries import domain_resources
 from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce
 from opinery_streams.store.results import announce_anew, announced_topic, expect_version, next_version, write_photos
+from opinery_streams.store.source import RedisTotals
 
 _CHANGES_AT_A_TIME = 2000
 _TRANSACTION_SECONDS = 30
@@ -67,14 +68,14 @@ async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> t
     expect_model(transaction, loaded.label)
     version = await next_version(store, transaction)
     photos = [change for change in changes if isinstance(change, PhotoChanged)]
-    rows = await write_photos(store, transaction, photos, loaded.quality, version)
+    rows = await write_photos(store, transaction, photos, loaded.scorer, version)
     updates: list[Update] = [
         PhotoUpdate(version, *msgspec.structs.astuple(row)) if row else PhotoUpdate(version, photo, 0, 0, 0, 0, True)
         for photo, row in rows.items()
     ]
     for change in changes:
         if isinstance(change, RankingChanged):
-            terms = await domain_resources(store, change.domain, ANNOUNCED_TERMS)
+            terms = await TopResources(limit=ANNOUNCED_TERMS).rows(RedisTotals(store), change.domain)
             updates.append(ResourcesUpdate(version, change.domain, terms))
     await transaction.commit()
     return version, updates

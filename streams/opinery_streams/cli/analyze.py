@@ -8,11 +8,13 @@ import click
 
 from opinery.base.errors import OpineryError
 from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.questions.periods import without_time
+from opinery.questions.rankings import TopPhotos, TopResources
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
 from opinery_streams.cli.options import ModelChoice, View, When
 from opinery_streams.cli.output import print_json_lines, print_rows, say
-from opinery_streams.cli.products import print_report, product_question
+from opinery_streams.cli.products import period_question, print_periods, print_report, product_option, product_question
 from opinery_streams.files import Layout
 
 _each = click.option(
@@ -30,6 +32,8 @@ def analyze() -> None:
 @_each
 @options.domain
 @options.resources
+@click.option("--periods", is_flag=True, help="A row for each month, or each --per, with the resource's remarks.")
+@product_option
 @options.when
 @options.view
 @options.layout
@@ -39,6 +43,8 @@ def reviews(
     each: bool,
     domain: str,
     resources: list[str],
+    periods: bool,
+    product: str | None,
     when: When,
     view: View,
     layout: Layout,
@@ -49,10 +55,12 @@ def reviews(
         raise click.UsageError("--each ranks nothing, so it takes no --resource, --per or --worst")
     if when.per and not resources:
         raise click.UsageError("--per shows each product's trend: name a resource with --resource")
+    if product is not None and not periods:
+        raise click.UsageError("--product goes with --periods")
+    by_period = period_question(domain, resources, product, when, view) if periods else None
     from opinery.analysis import batch
     from opinery.questions import findings
-    from opinery.questions.report import without_time
-    from opinery.reviews.totals import from_the_bottom
+    from opinery.questions.memory import MemoryTotals
 
     limit = view.limit(all_unless_table=True)
     timed: dict[str, bool] = {}
@@ -74,21 +82,21 @@ def reviews(
                 found = findings.review_findings(analyzer, pairs, inputs.origins)
                 print_rows(findings.ReviewFinding, islice(found, view.count), view.format_)
         else:
-            domains = batch.domain_totals(analyzer, events, inputs.reject_event)
+            totals = MemoryTotals.of_reviews(analyzer, events, inputs.reject_event)
+            domains = totals.reviews
             if domain and not domains and not timed:
                 raise OpineryError(f"no review has the domain {domain!r}")
-            if resources:
-                report = batch.product_report(analyzer, domains, product_question(resources, when, view, limit))
-                print_report(report, when, view.format_)
-                if domains and not any(product for totals in domains.values() for product, _ in totals.reviews):
+            if by_period:
+                print_periods(totals.ask(by_period), limit, view.format_)
+            elif resources:
+                print_report(totals.ask(product_question(domain, resources, when, view, limit)), when, view.format_)
+                if domains and not any(review.product for reviews in domains.values() for review in reviews):
                     say("If a column names the product, add --column product=NAME.")
             elif timed and not domains:
                 say("No review is from that time.")
                 print_rows(ResourceRow, [], view.format_)
             else:
-                rankings = (batch.rank_resources(analyzer, name, totals) for name, totals in domains.items())
-                ordered = map(from_the_bottom, rankings) if view.worst else rankings
-                print_rows(ResourceRow, [row for rows in ordered for row in rows[:limit]], view.format_)
+                print_rows(ResourceRow, totals.ask(TopResources(domain, limit, view.worst)), view.format_)
         if timed:
             say(without_time(len(timed) - sum(timed.values()), len(timed)))
 
@@ -116,8 +124,8 @@ def comments(
     if each and min_comments:
         raise click.UsageError("--each ranks nothing, so it takes no --min-comments")
     from opinery.analysis import batch
-    from opinery.photos.totals import rank_photos
     from opinery.questions import findings
+    from opinery.questions.memory import MemoryTotals
 
     limit = view.limit(all_unless_table=True)
     with Inputs(layout, "comments", remember=each and view.format_ != "jsonl") as inputs:
@@ -134,9 +142,8 @@ def comments(
                 found = findings.comment_findings(analyzer, pairs, inputs.origins)
                 print_rows(findings.CommentFinding, islice(found, view.count), view.format_)
         else:
-            rows = batch.photo_rows(analyzer, events, region, inputs.reject_event)
-            rows = [row for row in rows if row.comments >= min_comments]
-            print_rows(PhotoRow, rank_photos(rows, by, worst=view.worst)[:limit], view.format_)
+            totals = MemoryTotals.of_comments(analyzer, events, inputs.reject_event)
+            print_rows(PhotoRow, totals.ask(TopPhotos(by, region, limit, view.worst, min_comments)), view.format_)
 
 
 COMMANDS = [analyze]

@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import msgspec
 
-from opinery.base.events import fold
 from opinery.base.rows import ProductRow
-from opinery.reviews.periods import ALL_TIME
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
@@ -88,11 +86,13 @@ def photo(
     if not files:
         _print_photo(_ask(settings, lambda client: client.show_photo(photo, limit)), count, format_)
         return
-    from opinery.questions import showing
+    from opinery.questions.memory import MemoryTotals
+    from opinery.questions.showing import ShowPhoto
 
     with Inputs(layout, "comments") as inputs:
         analyzer, events = load_analyzer(choice), inputs.events("comments", files)
-        _print_photo(showing.photo_evidence(analyzer, events, photo, limit, inputs.reject_event), count, format_)
+        totals = MemoryTotals.of_comments(analyzer, events, inputs.reject_event, photo=photo)
+        _print_photo(totals.ask(ShowPhoto(photo, limit)), count, format_)
 
 
 def _print_photo(found: "PhotoEvidence", count: int | None, format_: Format) -> None:
@@ -107,8 +107,8 @@ def _print_photo(found: "PhotoEvidence", count: int | None, format_: Format) -> 
     elif format_ == "csv":
         print_rows(ShownComment, found.comments, format_)
     else:
-        place = f"rank {found.rank:,} of {found.ranked_photos:,}" if found.rank else "not ranked"
-        click.secho(f"{printable(row.photo)}: {place}", bold=True)
+        rank = f"rank {found.rank:,} of {found.ranked_photos:,}" if found.rank else "not ranked"
+        click.secho(f"{printable(row.photo)}: {rank}", bold=True)
         click.echo(f"quality {row.quality:.2f}  po {row.po:+.2f}  gs {row.gs:+.2f}  comments {row.comments:,}")
         if found.features:
             click.echo()
@@ -145,13 +145,14 @@ def resource(
             _ask(settings, lambda client: client.show_resource(domain, term, count, product=product)), format_
         )
         return
-    from opinery.questions import showing
+    from opinery.questions.memory import MemoryTotals
+    from opinery.questions.showing import LatestSentences, ShowResource
 
-    domain, question = fold(domain), showing.resource_question(term, ALL_TIME)
-    with Inputs(replace(layout, fallbacks={"domain": domain}), "reviews") as inputs:
+    sentences = LatestSentences(domain, term, count, product)
+    with Inputs(replace(layout, fallbacks={"domain": sentences.domain}), "reviews") as inputs:
         analyzer, events = load_analyzer(choice), inputs.events("reviews", files)
-        found = showing.resource_evidence(analyzer, events, domain, question, count, product, inputs.reject_event)
-        _print_resource(found, format_)
+        totals = MemoryTotals.of_domain(analyzer, events, sentences.domain, inputs.reject_event)
+        _print_resource(totals.ask(ShowResource(sentences)), format_)
 
 
 def _print_resource(found: "ResourceEvidence", format_: Format) -> None:

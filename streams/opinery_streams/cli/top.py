@@ -1,13 +1,17 @@
 """`top`: a deployment's rankings."""
 
+from collections.abc import Awaitable, Callable
+
 import click
 
 from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.questions.rankings import TopPhotos, TopResources
+from opinery.questions.source import Result, TotalsSource
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.options import View, When
 from opinery_streams.cli.output import print_rows
-from opinery_streams.cli.products import print_report, product_question
+from opinery_streams.cli.products import period_question, print_periods, print_report, product_option, product_question
 from opinery_streams.cli.services import ask
 
 
@@ -24,9 +28,7 @@ def top() -> None:
 @options.settings
 def photos(by: PhotoScore, region: str, min_comments: int, view: View, settings: Settings) -> None:
     """The best photos, by quality, by opinion of the photograph (po) or by feeling for its subject (gs)."""
-    from opinery_streams.store import queries
-
-    rows = ask(settings, lambda store: queries.top_photos(store, by, region, view.limit(), view.worst, min_comments))
+    rows = _ask(settings, TopPhotos(by, region, view.limit(), view.worst, min_comments).answer)
     print_rows(PhotoRow, rows, view.format_)
 
 
@@ -36,9 +38,7 @@ def photos(by: PhotoScore, region: str, min_comments: int, view: View, settings:
 @options.settings
 def resources(domain: str, view: View, settings: Settings) -> None:
     """What each kind of product uses up."""
-    from opinery_streams.store import queries
-
-    rows = ask(settings, lambda store: queries.top_resources(store, domain, view.limit(), view.worst))
+    rows = _ask(settings, TopResources(domain, view.limit(), view.worst).answer)
     print_rows(ResourceRow, rows, view.format_)
 
 
@@ -52,10 +52,28 @@ def products(domain: str, resources: list[str], when: When, view: View, settings
     """The products most praised for their use of a resource; with --worst, those most blamed."""
     if not resources:
         raise click.UsageError("name a resource with --resource; `opinery top resources` lists them")
-    from opinery_streams.store import queries
+    question = product_question(domain, resources, when, view, view.limit())
+    print_report(_ask(settings, question.answer), when, view.format_)
 
-    question = product_question(resources, when, view, view.limit())
-    print_report(ask(settings, lambda store: queries.top_products(store, domain, question)), when, view.format_)
+
+@top.command()
+@options.domain
+@options.resources
+@product_option
+@options.when
+@options.view
+@options.settings
+def periods(domain: str, resources: list[str], product: str | None, when: When, view: View, settings: Settings) -> None:
+    """A resource's praise and complaints in each month, or with --per each quarter or year, latest first."""
+    question, limit = period_question(domain, resources, product, when, view), view.limit()
+    print_periods(_ask(settings, question.answer), limit, view.format_)
+
+
+def _ask(settings: Settings, answer: Callable[[TotalsSource], Awaitable[Result]]) -> Result:
+    """Not through the client, which takes longer to load than a ranking does to read."""
+    from opinery_streams.store.source import RedisTotals
+
+    return ask(settings, lambda store: answer(RedisTotals(store)))
 
 
 COMMANDS = [top]

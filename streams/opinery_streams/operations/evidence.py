@@ -1,99 +1,61 @@
-"""Gathers what stands behind a row: Redis says where it is, and Kafka holds the text."""
+"""A deployment's totals with the events behind them: Redis says where those are, and Kafka holds the text."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import msgspec
-
-from opinery.base.errors import NotFound
-from opinery.base.events import Kind
-from opinery.questions import evidence, showing
-from opinery.questions.evidence import PhotoEvidence, Remark, ResourceEvidence
-from opinery.reviews.periods import Months
+from opinery.analysis.analyzer import Analyzer
+from opinery.base.events import Comment, Kind, Review
+from opinery.questions.showing import LatestSentences
+from opinery.questions.source import RankedPhoto, Result
+from opinery.reviews.contribution import ReviewContribution
 from opinery.reviews.rules import Polarity
-from opinery.reviews.totals import ReviewContribution
 from opinery_streams.operations.connections import Connections
 from opinery_streams.operations.originals import fetch_originals
-from opinery_streams.store import evidence as places
+from opinery_streams.store import evidence
 from opinery_streams.store.comments import visibility_records
 from opinery_streams.store.connection import Store
-from opinery_streams.store.queries import resource_term, top_products
 from opinery_streams.store.records import Record
+from opinery_streams.store.source import RedisTotals
 from opinery_streams.store.summaries import Summaries
 
 
-class Sentences(msgspec.Struct):
-    term: str
-    praise: list[Remark]  # latest first
-    complaints: list[Remark]
+class DeploymentTotals(RedisTotals):
+    """A `TextSource`. It connects to Kafka only for a question that needs texts."""
 
+    def __init__(self, store: Store, summaries: Summaries, connections: Connections) -> None:
+        super().__init__(store, summaries)
+        self._connections = connections
 
-async def photo_evidence(connections: Connections, photo: str, limit: int) -> PhotoEvidence:
-    store = await connections.store()
-    is_hidden = any(record.value for record in (await visibility_records(store).read(store, [photo])).values())
-    if is_hidden or not (row := await places.photo_row(store, photo)):
-        raise showing.no_such_photo(photo, is_hidden)
-    comments = await _originals(connections, "comments", await places.counting_comments(store, photo, limit))
-    shown = await connections.analyse(lambda analyzer: evidence.shown_comments(analyzer, comments))
-    features = await connections.analyse(lambda analyzer: evidence.by_feature(analyzer, shown))
-    return PhotoEvidence(row, *await places.photo_rank(store, row), features, shown)
+    async def analyse(self, work: Callable[[Analyzer], Result]) -> Result:
+        return await self._connections.analyse(work)
 
+    async def is_hidden(self, photo: str) -> bool:
+        records = await visibility_records(self.store).read(self.store, [photo])
+        return any(record.value for record in records.values())
 
-async def resource_evidence(
-    connections: Connections,
-    summaries: Summaries,
-    domain: str,
-    resource: str,
-    limit: int,
-    product: str | None,
-    months: Months,
-) -> ResourceEvidence:
-    found = await sentences(connections, domain, resource, limit, product, months)
-    question = showing.resource_question(resource, months)
-    report = await top_products(await connections.store(), domain, question, summaries)
-    products = showing.remarked_products(report, product)
-    return ResourceEvidence(domain, found.term, products, found.praise, found.complaints)
+    async def ranked_photo(self, photo: str) -> RankedPhoto | None:
+        row = await evidence.photo_row(self.store, photo)
+        return RankedPhoto(row, *await evidence.photo_rank(self.store, row)) if row else None
 
+    async def counting_comments(self, photo: str, limit: int) -> list[Comment]:
+        return await self._originals("comments", await evidence.counting_comments(self.store, photo, limit))
 
-async def sentences(
-    connections: Connections, domain: str, resource: str, limit: int, product: str | None, months: Months
-) -> Sentences:
-    store = await connections.store()
-    terms = await _terms(store, domain, showing.resource_question(resource, months).resources)
-
-    async def latest(polarity: Polarity) -> list[Remark]:
+    async def latest_reviews(self, question: LatestSentences, terms: Sequence[str], polarity: Polarity) -> list[Review]:
         records: dict[str, Record[ReviewContribution]] = {}
         for term in terms:
-            records |= await places.latest_remarks(store, domain, term, polarity, limit, product, months)
+            records |= await evidence.latest_remarks(self.store, question, term, polarity)
         if len(terms) > 1:
-            records = dict(sorted(records.items(), key=_lateness, reverse=True)[:limit])
-        reviews = await _originals(connections, "reviews", records)
-        return await connections.analyse(lambda analyzer: showing.remarks_on_any(analyzer, reviews, terms, polarity))
+            records = dict(sorted(records.items(), key=_lateness, reverse=True)[: question.limit])
+        return await self._originals("reviews", records)
 
-    return Sentences(", ".join(terms), await latest("praise"), await latest("complaint"))
-
-
-async def _terms(store: Store, domain: str, resources: Sequence[str]) -> list[str]:
-    """Raises `NotFound` if reviews speak of none."""
-    terms, failures = [], []
-    for resource in resources:
-        try:
-            terms.append(await resource_term(store, domain, resource))
-        except NotFound as error:
-            failures.append(error)
-    if not terms:
-        raise failures[0]
-    return list(dict.fromkeys(terms))
+    async def _originals(self, kind: Kind, records: Mapping[str, Record[Any]]) -> list[Any]:
+        if not records:
+            return []
+        return await fetch_originals(await self._connections.cluster(), await self._connections.logs(kind), records)
 
 
 def _lateness(entry: tuple[str, Record[ReviewContribution]]) -> tuple[float, str]:
     """Of reviews with no time, a record doesn't say which came last."""
     id_, record = entry
     return math.inf if not record.value or record.value.time is None else record.value.time, id_
-
-
-async def _originals(connections: Connections, kind: Kind, records: Mapping[str, Record[Any]]) -> list[Any]:
-    if not records:
-        return []
-    return await fetch_originals(await connections.cluster(), await connections.logs(kind), records)

@@ -7,20 +7,22 @@ from typing import TypeAlias
 
 import msgspec
 
-from opinery.photos.totals import EVERYWHERE, PERSON_BYTES, TURN_TIME_BYTES, CommentContribution, PhotoTotals
+from opinery.photos.contribution import PERSON_BYTES, TIME_BYTES, CommentContribution
+from opinery.photos.totals import EVERYWHERE, OPINIONS, PHOTO_TOTALS, CountedComment, regions_of
 from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.queues import PhotoChanged, changes_to_announce
 from opinery_streams.store.records import Change, Merge, Record, Records
+from opinery_streams.store.totals import add_totals
 
 NOBODY = bytes(PERSON_BYTES)
-LAST_TURN = b"\xff" * (TURN_TIME_BYTES + 1)  # no id, being UTF-8, starts with this byte
+LAST_SORT_KEY = b"\xff" * (TIME_BYTES + 1)  # no id, being UTF-8, starts with this byte
 
-
+_Difference: TypeAlias = dict[int, list[CountedComment]]  # what is added (1), and what is taken away (-1)
 _Move: TypeAlias = tuple[bytes, CommentContribution, int]  # an entry that joins a thread (1) or leaves it (-1)
 
 
 def id_in(entry: bytes) -> str:
-    return entry[PERSON_BYTES + TURN_TIME_BYTES :].decode()
+    return entry[PERSON_BYTES + TIME_BYTES :].decode()
 
 
 def comment_records(store: Store) -> Records[CommentContribution]:
@@ -41,21 +43,16 @@ async def apply_comments(
     events: Sequence[tuple[str, Record[CommentContribution]]],
     changes: Sequence[Change[CommentContribution]],
 ) -> None:
-    difference = PhotoTotals()
+    difference: _Difference = {1: [], -1: []}
     moves = _edit_threads(transaction, changes, difference)
     await _count_first_comments(transaction, moves, difference)
-
-    by_photo: defaultdict[str, dict[str, Sequence[int]]] = defaultdict(dict)
-    for (photo, region), vector in difference.items():
-        by_photo[photo][region] = vector
-    for photo, regions in by_photo.items():
-        transaction.add(transaction.keys.photo_totals(photo), regions)
+    add_totals(transaction, PHOTO_TOTALS, added=difference[1], removed=difference[-1])
 
     # Also where no total changed. After a rebuild, subscribers may still hold the rows of events that lost,
     # and another model can make another quality of the same totals.
     comments = [record.value for _, record in events if record.value]
-    named = {(comment.photo, region or EVERYWHERE) for comment in comments for region in (None, comment.region)}
-    _mark(transaction, named.union(difference))
+    comments += [counted.comment for counted in chain(*difference.values())]
+    _mark(transaction, {(comment.photo, region) for comment in comments for region in regions_of(comment)})
 
 
 async def apply_visibility(
@@ -63,13 +60,13 @@ async def apply_visibility(
 ) -> None:
     await visibility_records(transaction).settle(transaction, events, merge)
     if photos := list(dict(events)):
-        regions = await transaction.read([("HKEYS", transaction.keys.photo_totals(photo)) for photo in photos])
+        regions = await transaction.read([("HKEYS", transaction.keys.total(OPINIONS, (photo,))) for photo in photos])
         for photo, names in zip(photos, regions, strict=True):
             _mark(transaction, ((photo, region) for region in {EVERYWHERE, *map(bytes.decode, names)}))
 
 
 def _edit_threads(
-    transaction: Transaction, changes: Iterable[Change[CommentContribution]], difference: PhotoTotals
+    transaction: Transaction, changes: Iterable[Change[CommentContribution]], difference: _Difference
 ) -> dict[tuple[str, bytes], list[_Move]]:
     """Keep the threads current. Comments that have an author are returned, by photo and person, and not included."""
     moves: defaultdict[tuple[str, bytes], list[_Move]] = defaultdict(list)
@@ -80,7 +77,7 @@ def _edit_threads(
             if comment is None:
                 continue
             if comment.sums is not None:
-                entry = (comment.person or NOBODY) + comment.turn(id_)
+                entry = (comment.person or NOBODY) + comment.sort_key(id_)
                 if sign > 0:
                     additions[comment.photo] += b"0", entry
                 else:
@@ -88,7 +85,7 @@ def _edit_threads(
                 if comment.person:
                     moves[comment.photo, comment.person].append((entry, comment, sign))
                     continue
-            difference.include(comment, counts=True, sign=sign)
+            difference[sign].append(CountedComment(comment, counts=True))
     thread = transaction.keys.thread
     for name, arguments_by_photo in ("ZREM", removals), ("ZADD", additions):
         for photo, arguments in arguments_by_photo.items():
@@ -97,13 +94,21 @@ def _edit_threads(
 
 
 async def _count_first_comments(
-    transaction: Transaction, moves: dict[tuple[str, bytes], list[_Move]], difference: PhotoTotals
+    transaction: Transaction, moves: dict[tuple[str, bytes], list[_Move]], difference: _Difference
 ) -> None:
     thread = transaction.keys.thread
     # One more than can be leaving, so that the first to stay is among them.
     heads = await transaction.read(
         [
-            ("ZRANGEBYLEX", thread(photo), b"[" + person, b"[" + person + LAST_TURN, "LIMIT", "0", str(len(each) + 1))
+            (
+                "ZRANGEBYLEX",
+                thread(photo),
+                b"[" + person,
+                b"[" + person + LAST_SORT_KEY,
+                "LIMIT",
+                "0",
+                str(len(each) + 1),
+            )
             for (photo, person), each in moves.items()
         ]
     )
@@ -121,14 +126,14 @@ async def _count_first_comments(
         else:
             was_first, is_first = None, min([entry for entry, _, _ in theirs])
         for entry, comment, sign in theirs:
-            difference.include(comment, counts=entry == (is_first if sign > 0 else was_first), sign=sign)
+            difference[sign].append(CountedComment(comment, counts=entry == (is_first if sign > 0 else was_first)))
     records = await comment_records(transaction).read(transaction, dict(untouched))
     for id_, sign in untouched:
         # If it is gone, another worker has just changed the thread, and the commit will fail.
         if id_ in records and (value := records[id_].value):
-            difference.count(value, sign)
+            difference[sign].append(CountedComment(value, counts=True, whole=False))
 
 
-def _mark(transaction: Transaction, places: Iterable[tuple[str, str]]) -> None:
-    marks = (msgspec.msgpack.encode(PhotoChanged(photo, region)) for photo, region in places)
+def _mark(transaction: Transaction, photo_regions: Iterable[tuple[str, str]]) -> None:
+    marks = (msgspec.msgpack.encode(PhotoChanged(photo, region)) for photo, region in photo_regions)
     changes_to_announce(transaction).mark(transaction, marks)

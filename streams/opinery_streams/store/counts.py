@@ -1,13 +1,13 @@
 """How many events each topic has given, and which fields they had. A wrong mapping shows in these."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from opinery.base.events import Comment, Review
-from opinery.photos.totals import CommentContribution
-from opinery.reviews.totals import ReviewContribution
+from opinery.photos.contribution import CommentContribution
+from opinery.reviews.contribution import ReviewContribution
 from opinery_streams.store.connection import Store, Transaction, unpack_total
 
 
@@ -23,7 +23,16 @@ class FieldShares(msgspec.Struct):
     moved: int = 0  # events that took their id to another photo or product
 
 
+class _Tally(NamedTuple):
+    events: int
+    with_id: int
+    with_name: int  # of an author or a product
+    with_time: int
+    moved: int = 0
+
+
 def tally(events: Sequence[Review | Comment]) -> list[int]:
+    """The columns of `_Tally` that the events alone can tell."""
     return [
         len(events),
         sum([not event.id.startswith("@") for event in events]),
@@ -48,8 +57,8 @@ async def read_field_shares(store: Store, kinds: Mapping[str, str]) -> list[Fiel
     """`kinds` gives each topic's kind of event."""
     shares = []
     for topic, stored in (await store.read_fields(store.keys.private("fields"), kinds)).items():
-        events, *counts = unpack_total(stored)
-        id_, named, time = (round(count / events, 4) for count in counts[:3])
+        counts = _Tally(*unpack_total(stored))
+        id_, named, time = (round(n / counts.events, 4) for n in (counts.with_id, counts.with_name, counts.with_time))
         author, product = (named, None) if kinds[topic] == "comments" else (None, named)
-        shares.append(FieldShares(topic, events, id_, author, product, time, *counts[3:]))
+        shares.append(FieldShares(topic, counts.events, id_, author, product, time, counts.moved))
     return shares

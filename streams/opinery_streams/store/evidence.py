@@ -1,12 +1,12 @@
 """Where in Kafka to find the events behind a row."""
 
 from opinery.base.rows import PhotoRow
-from opinery.photos.totals import PERSON_BYTES, CommentContribution
-from opinery.reviews.periods import Months
+from opinery.photos.contribution import PERSON_BYTES, CommentContribution
+from opinery.questions.showing import LatestSentences
+from opinery.reviews.contribution import ReviewContribution
 from opinery.reviews.rules import Polarity
-from opinery.reviews.totals import ReviewContribution
 from opinery_streams.store import review_keys
-from opinery_streams.store.comments import LAST_TURN, NOBODY, comment_records, id_in
+from opinery_streams.store.comments import LAST_SORT_KEY, NOBODY, comment_records, id_in
 from opinery_streams.store.connection import Store
 from opinery_streams.store.records import Record
 from opinery_streams.store.reviews import review_records
@@ -21,7 +21,7 @@ async def photo_row(store: Store, photo: str) -> PhotoRow | None:
 
 
 async def photo_rank(store: Store, row: PhotoRow) -> tuple[int | None, int]:
-    """Its place by quality, with ties by name, and the number of places."""
+    """Its rank by quality, with ties by name, and the number of ranked photos."""
     key, score = store.keys.photos("quality"), repr(row.quality)
     from_bottom, above, below, size = await store.read(
         [
@@ -43,7 +43,7 @@ async def counting_comments(store: Store, photo: str, limit: int) -> dict[str, R
         for entry in page:
             person = entry[:PERSON_BYTES]
             firsts.setdefault(entry if person == NOBODY else person, id_in(entry))
-            start = b"(" + (entry if person == NOBODY else person + LAST_TURN)
+            start = b"(" + (entry if person == NOBODY else person + LAST_SORT_KEY)
         if len(page) < _PAGE:
             break
     records = await comment_records(store).read(store, list(firsts.values())[:limit])
@@ -51,31 +51,29 @@ async def counting_comments(store: Store, photo: str, limit: int) -> dict[str, R
 
 
 async def latest_remarks(
-    store: Store, domain: str, term: str, polarity: Polarity, limit: int, product: str | None, months: Months
+    store: Store, question: LatestSentences, term: str, polarity: Polarity
 ) -> dict[str, Record[ReviewContribution]]:
     """The latest reviews that say so, by id."""
-    key = await _narrowest_index(store, domain, term, polarity, product, months)
-    start, end = map(str, months.milliseconds())
+    key = await _narrowest_index(store, question, term, polarity)
+    limit = question.limit
+    start, end = map(str, question.months.milliseconds())
     found: dict[str, Record[ReviewContribution]] = {}
     skip, size = 0, limit
     while True:
         (ids,) = await store.read([("ZREVRANGEBYSCORE", key, end, start, "LIMIT", str(skip), str(size))])
         for id_, record in (await review_records(store).read(store, map(bytes.decode, ids))).items():
-            review = record.value
-            says_so = review and review.domain == domain and (term, polarity) in review.remarks()
-            if review and says_so and product in (None, review.product) and review.month in months:
+            if record.value and question.wants(record.value, [term], polarity):
                 found[id_] = record
         if len(found) >= limit or len(ids) < size:
             return dict(list(found.items())[:limit])
         skip, size = skip + size, _PAGE
 
 
-async def _narrowest_index(
-    store: Store, domain: str, term: str, polarity: Polarity, product: str | None, months: Months
-) -> str:
+async def _narrowest_index(store: Store, question: LatestSentences, term: str, polarity: Polarity) -> str:
+    remarks = review_keys.RemarkKeys(store.keys, question.kind, question.domain, term, polarity)
     if await review_keys.are_complete(store):
-        if product is not None:
-            return review_keys.product_remarks(store.keys, domain, term, polarity, product)
-        if months.is_bounded:
-            return review_keys.timed_remarks(store.keys, domain, term, polarity)
-    return store.keys.remarks(domain, term, polarity)
+        if question.product is not None:
+            return remarks.of_product(question.product)
+        if question.months.is_bounded:
+            return remarks.timed()
+    return remarks.every()

@@ -1,9 +1,11 @@
 """Key names. Text from an event only ever ends a key, after a stem that is no other stem's start."""
 
 import re
+from typing import Any
 
 from opinery.base.events import Kind
 from opinery.base.rows import PHOTO_SCORES, PhotoScore
+from opinery.totals.total import Scope, Total
 
 
 class Keys:
@@ -36,9 +38,6 @@ class Keys:
     def resources(self, domain: str) -> str:
         return f"{self._prefix}:resources:{domain}"
 
-    def links(self, domain: str) -> str:
-        return f"{self._prefix}:links:{domain}"
-
     def private(self, name: str) -> str:
         return f"{self._prefix}:_{name}"
 
@@ -46,26 +45,10 @@ class Keys:
         """Hash: id to its Record."""
         return self.private(kind)
 
-    def photo_totals(self, photo: str) -> str:
-        """Hash: region to the photo's totals there."""
-        return f"{self._prefix}:_totals:{photo}"
+    def total(self, total: Total[Any, Any, Any], scope: Scope) -> str:
+        """Hash: the total's rows in one scope."""
+        return f"{self._prefix}:{'' if total.public else '_'}{total.name}:" + "\t".join(scope)
 
     def thread(self, photo: str) -> str:
-        """Lexical sorted set of the photo's unskipped comments, by person and then by turn."""
+        """Lexical sorted set of the photo's unskipped comments, by person and then by time and id."""
         return f"{self._prefix}:_thread:{photo}"
-
-    def terms(self, domain: str) -> str:
-        """Hash: term to its mentions, praise and complaints."""
-        return self.private(f"terms:{domain}")
-
-    def shelves(self, domain: str) -> str:
-        """Hash: product and month to their number of reviews."""
-        return self.private(f"shelves:{domain}")
-
-    def verdicts(self, domain: str, term: str) -> str:
-        """Hash: verdict to its praise and complaints. No term holds a tab."""
-        return self.private(f"verdicts:{term}\t{domain}")
-
-    def remarks(self, domain: str, term: str, polarity: str) -> str:
-        """Sorted set: the ids of the reviews that praise or blame the term, by time."""
-        return self.private(f"{polarity}:{term}\t{domain}")

@@ -5,8 +5,10 @@ from collections.abc import AsyncIterator, Callable
 import msgspec
 
 from opinery.base.events import KINDS
-from opinery.photos.totals import CommentContribution
-from opinery.reviews.totals import ReviewContribution
+from opinery.photos.contribution import CommentContribution
+from opinery.photos.totals import OPINIONS
+from opinery.reviews.contribution import ReviewContribution
+from opinery.reviews.totals import LINKS, RESOURCES, REVIEWS_BY_PRODUCT
 from opinery_streams.store.applying import records_of
 from opinery_streams.store.backfill import backfill_reviews
 from opinery_streams.store.census import count_keys
@@ -40,9 +42,10 @@ async def _lacks_keys(store: Store, on_progress: Callable[[], None]) -> bool:
 
 def _keys_of(keys: Keys, value: CommentContribution | ReviewContribution) -> list[str]:
     if isinstance(value, CommentContribution):
-        return [keys.photo_totals(value.photo), *[keys.thread(value.photo)] * (value.sums is not None)]
-    verdicts = [keys.verdicts(value.domain, term) for term in (*value.praised, *value.blamed)]
-    return [keys.shelves(value.domain), *[keys.links(value.domain)] * bool(value.links), *verdicts]
+        return [keys.total(OPINIONS, (value.photo,)), *[keys.thread(value.photo)] * (value.sums is not None)]
+    groups = [keys.total(RESOURCES.groups, (term, value.domain)) for term, _ in RESOURCES.remarks(value)]
+    links = [keys.total(LINKS, (value.domain,))] if value.links else []
+    return [keys.total(REVIEWS_BY_PRODUCT, (value.domain,)), *links, *groups]
 
 
 async def migrate(store: Store, label: str, on_progress: Callable[[], None]) -> None:

@@ -13,7 +13,7 @@ Offsets: TypeAlias = tuple[tuple[int, int], ...]  # pairs of a partition and an 
 
 
 class Record(msgspec.Struct, Generic[Value], array_like=True, gc=False):
-    """Where an id's standing event is, and what it contributes. It outlives a deletion, whose value is None.
+    """Where an id's current event is, and what it contributes. It outlives a deletion, whose value is None.
 
     Each partition's last event is kept, and the winner follows from those alone, so their order can't matter.
     """
@@ -90,7 +90,7 @@ class Change(NamedTuple, Generic[Value]):
 
 class Settled(NamedTuple, Generic[Value]):
     changes: list[Change[Value]]
-    replaced: list[tuple[Value, Value]]  # each time that an event took another's place: the old value and the new
+    replaced: list[tuple[Value, Value]]  # each time that an event replaced another: the old value and the new
     to_save: list[tuple[str, Record[Value]]]  # what has become `worth_saving`, by id
 
 

@@ -8,12 +8,14 @@ from typing import cast
 import msgspec
 
 from opinery.base.rows import PHOTO_SCORES, PhotoRow
-from opinery.photos.totals import EVERYWHERE, Quality, photo_row
+from opinery.photos.ranking import PhotoScorer
+from opinery.photos.totals import EVERYWHERE, OPINIONS
 from opinery_streams.store.comments import visibility_records
-from opinery_streams.store.connection import Store, Transaction, Word, unpack_total
+from opinery_streams.store.connection import Store, Transaction, Word
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.meta import expect_model
 from opinery_streams.store.queues import PhotoChanged, RankingChanged, changes_to_announce, domains_to_rank
+from opinery_streams.store.totals import columns_of
 
 _TERMS_AT_A_TIME = 2000
 _KEYS_AT_A_TIME = 5000
@@ -42,7 +44,7 @@ async def announced_topic(store: Store) -> str | None:
 
 async def announce_anew(store: Store, lease: Lease, topic_id: str, on_progress: Callable[[], None]) -> None:
     """Mark every photo and domain, for a scores topic that has none of them."""
-    stem, cursor = store.keys.photo_totals(""), None
+    stem, cursor = store.keys.total(OPINIONS, ("",)), None
     while cursor != 0:
         cursor, found = await store.redis.scan(cursor or 0, match=f"{stem}*", count=_KEYS_AT_A_TIME)
         photos = (key.decode().removeprefix(stem) for key in cast(list[bytes], found))
@@ -59,14 +61,14 @@ async def announce_anew(store: Store, lease: Lease, topic_id: str, on_progress: 
 
 
 async def write_photos(
-    store: Store, transaction: Transaction, changes: Sequence[PhotoChanged], quality: Quality, version: int
+    store: Store, transaction: Transaction, changes: Sequence[PhotoChanged], scorer: PhotoScorer, version: int
 ) -> dict[str, PhotoRow | None]:
     """Returns the overall rows among them, with None for a photo that has none.
 
     The totals are read outside the transaction: if they change again, the photo is marked again.
     """
     keys = store.keys
-    totals = await store.read([("HGET", keys.photo_totals(change.photo), change.region) for change in changes])
+    totals = await store.read([("HGET", keys.total(OPINIONS, (change.photo,)), change.region) for change in changes])
     visibility = await visibility_records(store).read(store, {change.photo for change in changes})
     hidden = {photo for photo, record in visibility.items() if record.value}
 
@@ -75,7 +77,7 @@ async def write_photos(
     unranked: defaultdict[str, list[str]] = defaultdict(list)
     for change, total in zip(changes, totals, strict=True):
         photo = change.photo
-        row = photo_row(photo, unpack_total(total), quality) if total and photo not in hidden else None
+        row = scorer.row(photo, columns_of(OPINIONS, total)) if total and photo not in hidden else None
         if row and row.comments:
             ranked[change.region].append(row)
         else:

@@ -1,6 +1,9 @@
-"""The keys that let a page about reviews be read without reading its whole domain. Format 1 lacks them."""
+"""The keys about reviews that are not totals. Format 1 has only `RemarkKeys.every`."""
+
+from typing import NamedTuple
 
 from opinery.reviews.rules import Polarity
+from opinery.reviews.terms import TermKind
 from opinery_streams.store.connection import Store
 from opinery_streams.store.keys import Keys
 from opinery_streams.store.meta import stored_rules
@@ -15,21 +18,25 @@ def revisions(keys: Keys) -> str:
     return keys.private("revisions")
 
 
-def months(keys: Keys, domain: str) -> str:
-    """Hash: month to its number of reviews."""
-    return keys.private(f"months:{domain}")
+class RemarkKeys(NamedTuple):
+    """Sorted sets of the ids of the reviews that praise or blame a term, by time. No term holds a tab."""
 
+    keys: Keys
+    kind: TermKind
+    domain: str
+    term: str
+    polarity: Polarity
 
-def term_months(keys: Keys, domain: str) -> str:
-    """Hash: a `TermMonth` to its praise and complaints."""
-    return keys.private(f"term-months:{domain}")
+    def every(self) -> str:
+        return self._key("", self.domain)
 
+    def timed(self) -> str:
+        """Those that have a time of their own."""
+        return self._key("timed-", self.domain)
 
-def timed_remarks(keys: Keys, domain: str, term: str, polarity: Polarity) -> str:
-    """Sorted set: those of `Keys.remarks` that have a time of their own."""
-    return keys.private(f"timed-{polarity}:{term}\t{domain}")
+    def of_product(self, product: str) -> str:
+        """The length says where the domain ends."""
+        return self._key("product-", f"{len(self.domain)}\t{self.domain}\t{product}")
 
-
-def product_remarks(keys: Keys, domain: str, term: str, polarity: Polarity, product: str) -> str:
-    """Sorted set: those of `Keys.remarks` that name the product. The length says where the domain ends."""
-    return keys.private(f"product-{polarity}:{term}\t{len(domain)}\t{domain}\t{product}")
+    def _key(self, index: str, ending: str) -> str:
+        return self.keys.private(f"{self.kind.prefix}{index}{self.polarity}:{self.term}\t{ending}")

@@ -1,14 +1,13 @@
-"""Work that needs all of a domain's products: done off the event loop, once, and kept until the domain changes."""
+"""Work that needs all of a domain's products: done once, and kept until the domain changes."""
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable
 from itertools import count
 from typing import Any, NamedTuple, TypeVar, cast
 
-from opinery.reviews.totals import DomainTotals
 from opinery_streams.store.connection import Store
-from opinery_streams.store.reviews import read_product_totals, read_revision
+from opinery_streams.store.reviews import read_revision
 
 Summary = TypeVar("Summary")
 
@@ -33,12 +32,11 @@ class Summaries:
         self,
         store: Store,
         domain: str,
-        terms: Sequence[str],
         options: Hashable,
-        summarise: Callable[[DomainTotals], Summary],
+        make: Callable[[], Awaitable[tuple[Summary, int]]],
     ) -> Summary:
-        """It covers every change made before the call. `options` is all else that `summarise` depends on."""
-        key, asked = (domain, tuple(terms), options), next(self._clock)
+        """It covers every change made before the call. `options` is all else that `make` depends on."""
+        key, asked = (domain, options), next(self._clock)
         revision = await read_revision(store, domain)
 
         def fresh() -> _Kept | None:
@@ -50,8 +48,8 @@ class Summaries:
             async with self._locks[domain]:  # many at once would leave the event loop no time
                 if not (kept := fresh()):
                     started, latest = next(self._clock), await read_revision(store, domain)
-                    totals = await read_product_totals(store, domain, terms)
-                    kept = _Kept(await asyncio.to_thread(summarise, totals), latest, started, len(totals.reviews))
+                    summary, size = await make()
+                    kept = _Kept(summary, latest, started, size)
         self._keep(key, kept)
         return cast(Summary, kept.summary)
 

@@ -4,9 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, get_type_hints
 
 from opinery.base.rows import PeriodRow, PhotoRow, ProductRow, ResourceRow, TrendRow
-from opinery.questions.evidence import PhotoEvidence
+from opinery.questions.evidence import PhotoEvidence, Sentences
 from opinery_streams.client import AsyncClient
-from opinery_streams.operations.evidence import Sentences
 from opinery_streams.operations.status import Status
 from opinery_streams.web.messages import (
     AboutDomain,
@@ -44,7 +43,7 @@ async def domains(client: AsyncClient, asked: Paging) -> Page[str]:
 
 async def resources(client: AsyncClient, asked: AboutDomain) -> Page[ResourceRow]:
     """What a kind of product uses up, by rank."""
-    return asked.page(await client.top_resources(asked.domain, asked.rows_needed))
+    return asked.page(await client.top_resources(asked.domain, asked.rows_needed, worst=asked.worst))
 
 
 async def products(client: AsyncClient, asked: AboutProducts) -> Page[ProductRow]:

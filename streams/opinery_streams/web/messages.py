@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from opinery.base.events import MAX_FIELD_CHARACTERS, MAX_TEXT_CHARACTERS
 from opinery.base.rows import PhotoScore
 from opinery.photos.rules import CommentScores
-from opinery.questions.report import ProductQuestion
+from opinery.questions.showing import LatestSentences
 from opinery.reviews.periods import Months, Per
 from opinery.reviews.rules import Usage
 
@@ -63,6 +63,7 @@ class AboutPhoto(Question):
 
 class AboutDomain(Paging):
     domain: Name
+    worst: bool = False
 
 
 class AboutResource(Paging):
@@ -111,4 +112,4 @@ class Explanation(Struct):
 
 def _check_resource(resource: str, since: str | None, until: str | None) -> None:
     """Now, so that any later `OpineryError` is known not to be the caller's mistake."""
-    ProductQuestion.of([resource], months=Months.written(since, until))
+    LatestSentences("", resource, months=Months.written(since, until))

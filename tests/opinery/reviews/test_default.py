@@ -8,7 +8,7 @@ from opinery.analysis.analyzer import Analyzer
 from opinery.base.events import Review
 from opinery.learning.fit import fit
 from opinery.model.folder import Model
-from opinery.reviews.totals import rank_terms
+from opinery.reviews.ranking import rank_terms
 from tests.support.command import sample
 
 rules = Analyzer(Model.shipped()).review_rules

@@ -1,13 +1,16 @@
-from opinery.reviews.products import ProductRanking
-from opinery.reviews.totals import DomainTotals, ReviewContribution
+from opinery.reviews.contribution import ReviewContribution
+from opinery.reviews.products import ProductRanking, ProductTotals
+from opinery.reviews.totals import RESOURCES, REVIEWS_BY_PRODUCT
 
 
 def totals_of(*groups):
-    totals = DomainTotals()
-    for product, count, praised, blamed in groups:
-        for _ in range(count):
-            totals.include(ReviewContribution("printer", product, None, [], praised, blamed))
-    return totals
+    reviews = [
+        ReviewContribution("printer", product, None, [], praised, blamed)
+        for product, count, praised, blamed in groups
+        for _ in range(count)
+    ]
+    remarks = {term: table for (term, _), table in RESOURCES.groups.tables(reviews).items()}
+    return ProductTotals(REVIEWS_BY_PRODUCT.tables(reviews)["printer",], remarks)
 
 
 def test_the_worst_rate_is_worst_not_the_best_seller_or_the_single_review():
@@ -17,7 +20,7 @@ def test_the_worst_rate_is_worst_not_the_best_seller_or_the_single_review():
         *[("frugal", 200, [], []), ("frugal", 5, ["ink"], [])],
         ("single", 1, [], ["ink"]),
     )
-    rows = list(ProductRanking("printer", ["ink"], totals).rows(worst=True))
+    rows = list(ProductRanking("printer", totals).rows(worst=True))
     assert [row.product for row in rows] == ["thirsty", "single", "best-seller", "frugal"]
     assert (rows[0].reviews, rows[0].praise, rows[0].complaints) == (210, 0, 10)
 
@@ -29,5 +32,5 @@ def test_a_review_counts_once_for_several_resources():
         ("a", 1, ["ink"], ["toner"]),
         (None, 9, [], ["ink"]),
     )
-    (row,) = ProductRanking("printer", ["ink", "toner"], totals).rows(worst=False)
+    (row,) = ProductRanking("printer", totals).rows(worst=False)
     assert (row.term, row.reviews, row.praise, row.complaints) == ("ink, toner", 6, 1, 6)

@@ -1,10 +1,16 @@
 import pytest
 
+from opinery.base.errors import OpineryError
 from opinery.base.rows import PeriodRow
-from opinery.questions.report import DomainFacts, ProductQuestion, report_periods, report_products
+from opinery.questions.memory import MemoryTotals
+from opinery.questions.periods import Periods
+from opinery.questions.products import TopProducts
+from opinery.questions.showing import LatestSentences
+from opinery.questions.terms import possible_terms
+from opinery.reviews.contribution import ReviewContribution
 from opinery.reviews.lookup import find_term
 from opinery.reviews.periods import ALL_TIME, Months, first_month, last_month
-from opinery.reviews.totals import DomainTotals, ReviewContribution
+from opinery.reviews.terms import TermKind
 
 REVIEWS = [
     *[("worsening", "2025-01", 20, []), ("worsening", "2025-05", 10, []), ("worsening", "2025-06", 10, ["ink"])],
@@ -13,19 +19,36 @@ REVIEWS = [
 ]
 
 
+class TonerIsInk(MemoryTotals):
+    async def synonyms(self):
+        return {"toner": "ink"}
+
+
 def totals_of(reviews):
-    totals = DomainTotals()
-    for product, month, count, blamed in reviews:
-        for _ in range(count):
-            links = ["use\tink", "use\tpaper"]
-            totals.include(ReviewContribution("printer", product, month and first_month(month), links, [], blamed))
-    return totals
+    contributions = [
+        ReviewContribution("printer", product, month and first_month(month), ["use\tink", "use\tpaper"], [], blamed)
+        for product, month, count, blamed in reviews
+        for _ in range(count)
+    ]
+    return TonerIsInk(None, contributions)
 
 
 def report(resources=("ink",), reviews=REVIEWS, **question):
-    totals = totals_of(reviews)
-    facts = {"printer": DomainFacts(totals.mentions(), totals)}
-    return report_products(ProductQuestion(resources, worst=True, **question), facts, {"toner": "ink"})
+    return totals_of(reviews).ask(TopProducts("", resources, worst=True, **question))
+
+
+@pytest.mark.parametrize(("question", "name"), [(TopProducts, ["ink"]), (Periods, "ink"), (LatestSentences, "ink")])
+def test_a_span_that_ends_before_it_starts_is_refused(question, name):
+    with pytest.raises(OpineryError, match="since is later than until"):
+        question("printer", name, months=Months.written("2025", "2024"))
+
+
+def test_another_kind_of_term_needs_only_its_declaration():
+    kind = TermKind("shouted-", lambda _: {"ink!": 1}, lambda review: ([f"{term}!" for term in review.blamed], []))
+    rows, _ = report(["ink!"], kind=kind)
+    assert {row.product: (row.praise, row.complaints) for row in rows} == {"worsening": (10, 0), "steady": (30, 0)}
+    rows, _ = totals_of(REVIEWS).ask(Periods("printer", "ink!", per="year", kind=kind))
+    assert rows == [PeriodRow("2025", 83, 10, 0)]
 
 
 def test_a_limit_counts_products_and_leaves_their_trends_whole():
@@ -43,7 +66,7 @@ def test_a_limit_counts_products_and_leaves_their_trends_whole():
 
 def periods(product, months=ALL_TIME):
     totals = totals_of([*REVIEWS, (None, "2025-03", 2, ["ink"])])
-    return report_periods("printer", product, totals.month_counts("ink", product), months, "quarter")
+    return totals.ask(Periods("printer", "ink", product, months, "quarter"))
 
 
 def test_a_domains_periods_count_reviews_with_no_product():
@@ -116,4 +139,4 @@ def test_what_a_user_types_finds_its_term(typed, term):
     mentions = {"battery": 5, "gas": 9, "ga": 1, "money": 2, "space": 7, "counter space": 1}
     synonyms = {"buck": "money"}
     assert find_term(typed, mentions, synonyms) == term
-    assert not term or term in ProductQuestion([typed]).possible_terms(synonyms)
+    assert not term or term in possible_terms([typed], synonyms)

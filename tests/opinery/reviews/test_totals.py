@@ -1,4 +1,4 @@
-from opinery.reviews.totals import rank_terms
+from opinery.reviews.ranking import rank_terms
 
 
 def test_terms_rank_by_score_and_ties_to_nine_digits_go_by_name():

@@ -10,7 +10,8 @@ from aiokafka.admin import RecordsToDelete
 from opinery.analysis.analyzer import Analyzer
 from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
-from opinery_streams.agents.context import Loaded
+from opinery.photos.ranking import PhotoScorer
+from opinery.photos.totals import OpinionSums
 from opinery_streams.kafka.models import propose, read_chosen
 from opinery_streams.operations.deployment import settle_model
 from opinery_streams.operations.rescore import confirm_rescore, plan_rescore, start_rescore
@@ -128,9 +129,10 @@ def test_a_quality_of_the_same_totals_is_derived_again_in_every_region(deploymen
 
 
 def test_totals_with_another_models_columns_still_give_a_quality(analyzer):
-    loaded = Loaded.of("label", analyzer.model)
-    wanted = analyzer.comment_rules.quality(1, [5, 3, *[0] * (loaded.columns - 2)])
-    assert loaded.quality(1, [5, 3]) == loaded.quality(1, [5, 3, *[0] * 20]) == wanted
+    rules = analyzer.comment_rules
+    wanted = rules.quality(1, [5, 3, *[0] * (rules.read(["Nice"]).sums.shape[1] - 2)])
+    for quality_sums in (), (0,) * 20:
+        assert PhotoScorer(rules).row("p", OpinionSums(1, 1, 5, 3, quality_sums)).quality == round(wanted, 6)
 
 
 @pytest.mark.parametrize("model", [Model.shipped("paper"), edited()], ids=["paper", "own"])

@@ -7,11 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from opinery.photos.totals import CommentContribution, PhotoTotals, repeats
+from opinery.analysis.batch import counted
+from opinery.photos.contribution import CommentContribution
+from opinery.photos.totals import OPINIONS
 from opinery_streams.base.settings import Settings
 from opinery_streams.store.applying import apply_events
-from opinery_streams.store.connection import Conflict, Store, unpack_total
+from opinery_streams.store.connection import Conflict, Store
 from opinery_streams.store.records import Record
+from opinery_streams.store.totals import read_total
 
 contributions = st.builds(
     CommentContribution,
@@ -32,26 +35,17 @@ def fresh_store(stack):
 
 
 def expected_totals(history):
-    standing = {}
+    current = {}
     for id_ in {id_ for id_, _ in history}:
         records = [record for other, record in history if other == id_]
         decider = max(records, key=lambda record: (record.timestamp, record.partition)).partition
         if value := [record for record in records if record.partition == decider][-1].value:
-            standing[id_] = value
-    totals, repeated = PhotoTotals(), repeats(standing.items())
-    for id_, comment in standing.items():
-        totals.include(comment, counts=id_ not in repeated)
-    return {place: [*total, 0, 0, 0][:4] for place, total in totals.items()}
+            current[id_] = value
+    return OPINIONS.tables(counted(current))
 
 
 async def stored_totals(store):
-    return {
-        (photo, region): [*total, 0, 0, 0][:4]
-        for photo in "pq"
-        for region, total in (
-            await store.scan("HSCAN", store.keys.photo_totals(photo), bytes.decode, unpack_total)
-        ).items()
-    }
+    return {(photo,): table for photo in "pq" if (table := await read_total(store, OPINIONS, (photo,)))}
 
 
 async def prepare(store, batch):

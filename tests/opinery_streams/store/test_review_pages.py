@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 import msgpack
@@ -10,23 +11,31 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from opinery.questions.report import DomainFacts, ProductQuestion, report_periods, report_products
+from opinery.questions import products as product_questions
+from opinery.questions.memory import MemoryTotals
+from opinery.questions.periods import Periods
+from opinery.questions.products import TopProducts
+from opinery.questions.showing import LatestSentences
+from opinery.questions.terms import find_terms
 from opinery.reviews import products
+from opinery.reviews.contribution import ReviewContribution
 from opinery.reviews.periods import ALL_TIME, Months, first_month
-from opinery.reviews.totals import DomainTotals, ReviewContribution
-from opinery_streams.store import backfill, queries, summaries
+from opinery.reviews.totals import LINKS, RESOURCES
+from opinery_streams.store import backfill, summaries
 from opinery_streams.store.backfill import backfill_reviews
 from opinery_streams.store.connection import Store
 from opinery_streams.store.evidence import latest_remarks
 from opinery_streams.store.records import Record
 from opinery_streams.store.reviews import apply_reviews, review_records
+from opinery_streams.store.source import RedisTotals
 from opinery_streams.store.summaries import Summaries
+from tests.support.deployment import shipped_analyzer
 
 JANUARY = first_month("2025-01")
 ONLY_JANUARY = Months(JANUARY, JANUARY)
 PUBLISHED = int(ONLY_JANUARY.milliseconds()[1]) - 1000
 OFFSETS = count()
-INK = ProductQuestion(["ink"], worst=True, limit=5)
+INK = TopProducts("printer", ["ink"], worst=True, limit=5)
 ADDED_IN_FORMAT_2 = "revisions", "months:*", "term-months:*", "timed-*", "product-*"
 
 
@@ -49,7 +58,7 @@ async def delete_keys(store, *patterns):
 
 
 async def start_anew(store, reviews):
-    await delete_keys(store, store.keys.private("*"), store.keys.domains, store.keys.links("*"))
+    await delete_keys(store, store.keys.private("*"), store.keys.domains, store.keys.total(LINKS, ("*",)))
     await store.redis.hset(store.keys.meta, "rules", 1)
     await apply(store, reviews)
 
@@ -80,34 +89,43 @@ def values_read(monkeypatch):
 @pytest.fixture
 def scans(monkeypatch):
     """An item for each time that all of a domain's products are read."""
-    calls, read = [], summaries.read_product_totals
-    monkeypatch.setattr(summaries, "read_product_totals", lambda *arguments: calls.append(1) or read(*arguments))
+    calls, read = [], product_questions.read_product_totals
+    monkeypatch.setattr(
+        product_questions, "read_product_totals", lambda *arguments: calls.append(1) or read(*arguments)
+    )
     return calls
 
 
+def top_products(store, domain, question, kept=None):
+    return replace(question, domain=domain).answer(RedisTotals(store, kept))
+
+
 def periods(store, kept, product=None, months=ALL_TIME):
-    return queries.period_totals(store, "printer", ProductQuestion(["ink"], months=months, per="month"), product, kept)
+    return Periods("printer", "ink", product, months).answer(RedisTotals(store, kept))
 
 
 def complaints(store, limit, product=None, months=ALL_TIME):
-    return latest_remarks(store, "printer", "ink", "complaint", limit, product, months)
+    return latest_remarks(store, LatestSentences("printer", "ink", limit, product, months), "ink", "complaint")
 
 
 def test_a_page_reads_no_more_in_a_large_domain_than_in_a_small_one(deployment, values_read):
     async def work(store, size):
         await start_anew(store, many(size))
-        kept, trends = Summaries(), ProductQuestion(["ink"], per="month", max_rows=5)
+        kept, trends = Summaries(), TopProducts("printer", ["ink"], per="month", max_rows=5)
         for question in INK, trends:
-            await queries.top_products(store, "printer", question, kept)
+            await top_products(store, "printer", question, kept)
         values_read.clear()
         assert len((await periods(store, Summaries())).rows) == 4
         assert len((await periods(store, Summaries(), "p1")).rows) == 1
-        assert await queries.resource_term(store, "printer", "printer inks") == "ink"
+        assert await find_terms(RedisTotals(store), RESOURCES, ["printer"], ["printer inks"]) == (
+            {"printer": ["ink"]},
+            [],
+        )
         assert len(await complaints(store, 5)) == 5
         assert list(await complaints(store, 5, "p0")) == ["u0", "t0"]
         assert list(await complaints(store, 5, months=ONLY_JANUARY)) == ["t0"]
-        for question in INK, ProductQuestion(["inks"], limit=5), trends:
-            assert len((await queries.top_products(store, "printer", question, kept)).rows) == 5
+        for question in INK, TopProducts("printer", ["inks"], limit=5), trends:
+            assert len((await top_products(store, "printer", question, kept)).rows) == 5
         return sum(values_read)
 
     assert deployment.query(work, 10) == deployment.query(work, 1000)
@@ -119,7 +137,7 @@ def test_only_the_rows_asked_for_are_made_and_none_on_the_event_loop(deployment,
 
     async def work(store):
         await start_anew(store, many(100))
-        await queries.top_products(store, "printer", ProductQuestion(["ink"], per="month", max_rows=3))
+        await top_products(store, "printer", TopProducts("printer", ["ink"], per="month", max_rows=3))
 
     deployment.query(work)
     assert len(threads) == 3
@@ -131,7 +149,7 @@ def test_a_ranking_is_made_once_for_each_state_of_its_domain(deployment, scans):
         kept = Summaries()
 
         async def worst():
-            reports = await asyncio.gather(*(queries.top_products(store, "printer", INK, kept) for _ in range(8)))
+            reports = await asyncio.gather(*(top_products(store, "printer", INK, kept) for _ in range(8)))
             (product,) = {report.rows[0].product for report in reports}
             return product, len(scans)
 
@@ -153,7 +171,7 @@ def test_a_ranking_of_format_1_is_never_stale_as_its_workers_mark_no_change(depl
         for product in "a", "b":
             await apply(store, {"1": review(product)})
             await as_format_1(store)
-            assert (await queries.top_products(store, "printer", INK, kept)).rows[0].product == product
+            assert (await top_products(store, "printer", INK, kept)).rows[0].product == product
 
     deployment.query(work)
 
@@ -165,7 +183,7 @@ def test_the_least_lately_used_ranking_makes_room(deployment, monkeypatch, scans
         await start_anew(store, {domain: review("p", domain=domain) for domain in "abc"})
         kept = Summaries()
         for domain, made in zip("abacab", [1, 2, 2, 3, 3, 4], strict=True):
-            await queries.top_products(store, domain, INK, kept)
+            await top_products(store, domain, INK, kept)
             assert len(scans) == made
 
     deployment.query(work)
@@ -178,19 +196,16 @@ REVIEWS = st.builds(
 BATCHES = st.dictionaries(st.sampled_from("123456"), REVIEWS | st.none(), min_size=1)
 
 
-async def assert_answers(store, standing):
-    totals = DomainTotals()
-    for each in standing.values():
-        totals.include(each)
-    kept, facts = Summaries(), {"printer": DomainFacts(totals.mentions(), totals)}
-    assert await queries.top_products(store, "printer", INK, kept) == report_products(INK, facts, {})
+async def assert_answers(store, current):
+    kept, totals = Summaries(), MemoryTotals(shipped_analyzer(), current.values())
+    assert await top_products(store, "printer", INK, kept) == totals.ask(INK)
     for product in None, "a", "a\tb":
         for months in ALL_TIME, ONLY_JANUARY:
-            wanted = report_periods("printer", product, totals.month_counts("ink", product), months, "month")
+            wanted = totals.ask(Periods("printer", "ink", product, months))
             assert await periods(store, kept, product, months) == wanted
-            chosen = {id_: each for id_, each in standing.items() if product in (None, each.product)}
+            chosen = {id_: each for id_, each in current.items() if product in (None, each.product)}
             ids = [id_ for id_, each in chosen.items() if "ink" in each.blamed and each.month in months]
-            ids.sort(key=lambda id_: (standing[id_].time or PUBLISHED, id_), reverse=True)
+            ids.sort(key=lambda id_: (current[id_].time or PUBLISHED, id_), reverse=True)
             assert list(await complaints(store, 2, product, months)) == ids[:2]
 
 

@@ -1,0 +1,67 @@
+"""Finds the terms that a user's names stand for, and says which names no review has."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from opinery.questions.source import TotalsSource
+from opinery.reviews.lookup import find_term, near_terms, spellings
+from opinery.reviews.terms import TermKind
+from opinery.reviews.totals import REVIEWS_BY_PRODUCT
+
+NO_REVIEWS = "There are no reviews."
+
+
+class FoundTerms(NamedTuple):
+    by_domain: dict[str, list[str]]  # only the domains that have any
+    notes: list[str]
+
+
+async def chosen_domains(source: TotalsSource, domain: str) -> list[str]:
+    """With no domain, all."""
+    if not domain:
+        return await source.domains()
+    await source.require_domain(domain)
+    return [domain]
+
+
+async def find_terms(source: TotalsSource, kind: TermKind, domains: Sequence[str], names: Sequence[str]) -> FoundTerms:
+    """It reads all of a domain's terms only to give hints for an unknown name."""
+
+    async def mentions_of(domain: str, terms: Iterable[str] | None) -> dict[str, int]:
+        return {term: counts.mentions for term, counts in (await source.read(kind.terms, (domain,), terms)).items()}
+
+    if not any([await source.has_rows(REVIEWS_BY_PRODUCT, (domain,)) for domain in domains]):
+        return FoundTerms({}, [NO_REVIEWS])
+    synonyms = await source.synonyms()
+    possible = possible_terms(names, synonyms)
+    found: dict[str, list[str]] = {}
+    known: set[str] = set()
+    for domain in domains:
+        mentions = await mentions_of(domain, possible)
+        if terms := {name: term for name in names if (term := find_term(name, mentions, synonyms))}:
+            found[domain] = list(dict.fromkeys(terms.values()))
+            known.update(terms)
+    if unknown := [name for name in names if name not in known]:
+        every_term = [await mentions_of(domain, None) for domain in domains]
+        return FoundTerms(found, await source.compute(partial(_not_spoken_of, unknown, every_term)))
+    return FoundTerms(found, [])
+
+
+def possible_terms(names: Sequence[str], synonyms: Mapping[str, str]) -> set[str]:
+    """The only ones whose mentions `find_term` needs."""
+    endings = {" ".join(words[start:]) for words in map(str.split, names) for start in range(len(words))}
+    forms = {form for ending in endings for form in spellings(ending)}
+    return forms | {synonyms[form] for form in forms if form in synonyms}
+
+
+def _not_spoken_of(names: Sequence[str], domains: Iterable[Mapping[str, int]]) -> list[str]:
+    """A note on each unknown resource, with hints from the domains' mentions."""
+    mentions = sum(map(Counter, domains), Counter[str]())
+    notes = []
+    for name in names:
+        near = near_terms(name, mentions)
+        hint = f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
+        notes.append(f"No review speaks of using {name!r}.{hint}")
+    return notes
