@@ -1,6 +1,7 @@
 """Rows go to standard output, and messages and progress to standard error. Event text stays text in both."""
 
 import csv
+import io
 import os
 import re
 import sys
@@ -27,7 +28,10 @@ _LINES_AT_ONCE = 1000
 def buffer_standard_output() -> None:
     """Unbuffered, as under PYTHONUNBUFFERED, Python drops what a short write leaves. A buffer writes on, or raises."""
     # If there is no standard output, one that can't be written makes printing fail, and nothing else.
-    descriptor = sys.stdout.fileno() if sys.stdout else os.open(os.devnull, os.O_RDONLY)
+    try:
+        descriptor = sys.stdout.fileno() if sys.stdout else os.open(os.devnull, os.O_RDONLY)
+    except io.UnsupportedOperation:  # a program that runs the command has put memory in its place
+        return
     encoding = sys.stdout.encoding if sys.stdout else None
     sys.stdout = open(descriptor, "w", encoding=encoding, errors="backslashreplace", closefd=False)  # noqa: SIM115
 
