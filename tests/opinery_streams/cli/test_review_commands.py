@@ -1,8 +1,10 @@
 import click
+import msgspec
 import pytest
 
+from opinery import periods
 from opinery_streams.cli.markup import Mark, marked_up
-from tests.support.command import SAMPLE, opinery, parse_lines, rows, write_lines
+from tests.support.command import SAMPLE, opinery, parse_lines, rows, sample, write_lines
 
 REVIEWS = SAMPLE / "reviews.jsonl"
 
@@ -34,6 +36,17 @@ def test_top_products_knows_the_models_synonyms_and_agrees_with_analyze_on_trend
     assert {row["term"] for row in found} == {"ink"}
     assert len({row["period"] for row in found}) > 1
     assert "'paper'" in top.stderr and "named no product" in top.stderr and "had no time" in top.stderr
+
+
+def test_periods_are_the_same_from_a_deployment_a_file_and_the_python_api(deployment):
+    deployment.start_worker()
+    deployment.publish("reviews", sample("reviews"))
+    deployment.settle()
+    flags = "--domain", "printer", "--resource", "inks", "--per", "quarter"
+    found = deployment.rows("top", "periods", *flags, "--all")
+    assert sum(row["complaints"] for row in found) > 0
+    assert rows("analyze", "reviews", REVIEWS, "--periods", *flags) == found
+    assert msgspec.to_builtins(periods(sample("reviews"), "Printer", "inks", per="quarter").rows) == found
 
 
 def test_explain_marks_the_text_and_sends_no_escape_code():
