@@ -158,3 +158,10 @@ class Rig(Deployment):
     def _delivered(self, error, _message):
         if error:
             self._failures.append(error)
+
+
+def start(rig, patch=""):
+    worker = rig.add_worker(patch)
+    rig.tick()
+    rig.check()
+    return worker

@@ -4,7 +4,7 @@ import pytest
 
 from tests.faults import data_loss, faults
 from tests.faults.data_loss import losing_the_end, send_to_first_partition
-from tests.faults.test_exact_moments import start
+from tests.faults.rig import start
 
 
 def comments(*ids):

@@ -6,7 +6,7 @@ from functools import partial
 
 from opinery_streams.operations.waiting import wait_until_settled
 from tests.faults import faults, traps
-from tests.faults.rig import PATIENCE_SECONDS
+from tests.faults.rig import PATIENCE_SECONDS, start
 
 MAY_NOT_CREATE_TOPICS = """
 from types import SimpleNamespace
@@ -37,13 +37,6 @@ async def frozen_first(store):
     return await read_positions(store)
 feed.read_positions = frozen_first
 """
-
-
-def start(rig, patch=""):
-    worker = rig.add_worker(patch)
-    rig.tick()
-    rig.check()
-    return worker
 
 
 def test_a_remade_scores_topic_is_filled_again_with_no_new_event(rig):

@@ -161,6 +161,11 @@ class Deployment(ExitStack):
             last[key] = update
         return last
 
+    def rebuild(self):
+        """Empty Redis, and check what the workers fill it with."""
+        self.redis.delete(*self.redis.keys(f"{self.prefix}:*"))
+        self.assert_equals_batch()
+
     def assert_equals_batch(self, analyzer=None):
         """Redis's public keys, the queries and the scores topic all agree with the batch analysis."""
         self.settle()

@@ -9,10 +9,10 @@ import faust
 from faust.app import BootStrategy
 from mode import CrashingSupervisor
 
+from opinery_streams.agents.bundles import Bundle
 from opinery_streams.agents.consumer import SESSION_SECONDS, BundleTransport
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.events import EventAgent
-from opinery_streams.agents.feed import Bundle
 
 _CHECK_SECONDS = 0.5
 

@@ -25,7 +25,7 @@ from opinery_streams.store.positions import note_caught_up, read_positions
 from opinery_streams.store.queues import topics_to_audit
 from opinery_streams.store.records import Record
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.2
 
@@ -113,7 +113,7 @@ async def _audit(context: Context, lease: Lease, source: Source) -> None:
                 await transaction.commit()
                 removed, deletions = removed + len(settled.changes), []
     if removed:
-        log.info("%s: %d events have left the topic, and no longer count", source.topic, removed)
+        logger.info("%s: %d events have left the topic, and no longer count", source.topic, removed)
 
 
 def _count_in(offsets: "array[int]", span: range) -> int:

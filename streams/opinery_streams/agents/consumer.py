@@ -15,8 +15,9 @@ from faust.types import TP
 from faust.types.tuples import ConsumerMessage, Message
 from mode import Service
 
+from opinery_streams.agents.bundles import Bundle
 from opinery_streams.agents.context import Context
-from opinery_streams.agents.feed import Bundle, Feed
+from opinery_streams.agents.feed import Feed
 from opinery_streams.base.outages import through_outages
 from opinery_streams.kafka.clients import Consumer
 from opinery_streams.kafka.cluster import consumer_options

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import msgspec
 
 from opinery.base.errors import AnalysisFailed
+from opinery_streams.agents.bundles import Bundle
 from opinery_streams.agents.context import Context
 from opinery_streams.agents.examine import Outcome, examine
-from opinery_streams.agents.feed import Bundle
 from opinery_streams.agents.journal import write_journal
 from opinery_streams.base.monitoring import metrics
 from opinery_streams.base.outages import through_outages
@@ -29,7 +29,7 @@ from opinery_streams.store.positions import move, place_name, read_positions, se
 from opinery_streams.store.queues import misfiled_orders, topics_to_audit
 from opinery_streams.store.records import reading_from
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _BEHIND_SECONDS = 5  # unless the next bundle says otherwise, as it will if this worker keeps the partitions
 _LONGEST_ABSENCE_SECONDS = 600  # in case the topic had other settings meanwhile
@@ -57,7 +57,7 @@ class EventAgent:
         """False if Redis has moved on, so that the feed must resume from there."""
         topic, started, label = bundle.source.topic, reading.started, reading.label
         for incident in bundle.incidents:  # before the write, whose reply may never come
-            log.error("%s", incident)
+            logger.error("%s", incident)
         self._context.behind_until[bundle.source.kind] = time.monotonic() + _BEHIND_SECONDS if bundle.is_backlog else 0
         outcome = await reading.outcome if reading.outcome else Outcome()
         if outcome.orders:
@@ -88,7 +88,7 @@ class EventAgent:
             async with context.cluster.producer() as producer:
                 letters = [dead_letter(place, *outcome.dead[place]) for place in new]
                 await send_all(producer, context.settings.topic("dead-letters"), letters)
-            log.warning("%s: %d dead letters", topic, len(new))
+            logger.warning("%s: %d dead letters", topic, len(new))
 
     async def _commit(self, bundle: Bundle, outcome: Outcome, label: str) -> bool:
         store = self._context.store

@@ -10,7 +10,7 @@ from aiokafka import ConsumerRecord
 from opinery.analysis.analyzer import Analyzer, in_batches, isolating_failures
 from opinery.base.errors import BadEvent
 from opinery.base.events import Comment, Review, Visibility, order_key
-from opinery_streams.agents.feed import Bundle, Slice
+from opinery_streams.agents.bundles import Bundle, Slice
 from opinery_streams.kafka.compaction import require_safe_keys
 from opinery_streams.kafka.orders import written_ends
 from opinery_streams.store.counts import tally

@@ -16,7 +16,7 @@ from opinery_streams.kafka.catalog import JOURNAL_KEY, read_on
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sending import Message, send_all
 from opinery_streams.kafka.sources import sources_in
-from opinery_streams.operations.partitions import Logs, logs_of
+from opinery_streams.operations.partitions import Logs, PartitionLog, logs_of
 from opinery_streams.store.applying import apply_events
 from opinery_streams.store.catalog import save_catalog, stored_catalog
 from opinery_streams.store.comments import apply_visibility
@@ -50,10 +50,9 @@ async def write_journal(
 ) -> None:
     """`records` are deletions, or orders. A note stays true, so writing one twice does no harm."""
     notes = [
-        _Note(id_, record.partition, log.topic_id, record.offset - log.base, record.timestamp, record.value, end)
+        _note_of(id_, record, log)
         for id_, record in records
         if (log := logs.get(record.partition)) and record.offset >= log.base
-        for end in [dict(record.outdated_below).get(record.partition, log.base) - log.base]
     ]
     entries = (
         _Entry(about, notes[start : start + _NOTES_A_MESSAGE]) for start in range(0, len(notes), _NOTES_A_MESSAGE)
@@ -79,6 +78,17 @@ async def follow_journal(cluster: Cluster, store: Store, label: str) -> None:
         stored = catalog
 
 
+def _note_of(id_: str, record: Record[Any], log: PartitionLog) -> _Note:
+    outdated_below = dict(record.outdated_below).get(record.partition, log.base) - log.base
+    offset = record.offset - log.base
+    return _Note(id_, record.partition, log.topic_id, offset, record.timestamp, record.value, outdated_below)
+
+
+def _record_of(note: _Note, log: PartitionLog) -> Record[Any]:
+    outdated_below = ((note.partition, log.base + note.outdated_below),) if note.outdated_below else ()
+    return Record(note.timestamp, note.partition, log.base + note.offset, note.hidden, (), outdated_below)
+
+
 def _decode(written: bytes | None) -> _Entry | None:
     try:
         return msgspec.json.decode(written or b"", type=_Entry)
@@ -90,11 +100,10 @@ async def _apply(cluster: Cluster, transaction: Transaction, catalog: Catalog, e
     kind: Kind = "comments" if entry.about == "visibility" else entry.about
     positions = await read_positions(transaction.unchecked)
     logs = await logs_of(cluster, sources_in(cluster, catalog), kind, positions)
-    records: list[tuple[str, Record[Any]]] = [
-        (note.id, Record(note.timestamp, note.partition, log.base + note.offset, note.hidden, (), ends))
+    records = [
+        (note.id, _record_of(note, log))
         for note in entry.notes
         if (log := logs.get(note.partition)) and log.topic_id == note.topic_id
-        for ends in [((note.partition, log.base + note.outdated_below),) if note.outdated_below else ()]
     ]
     if entry.about == "visibility":
         await apply_visibility(transaction, records, Record.recalling)

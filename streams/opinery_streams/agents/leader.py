@@ -12,7 +12,7 @@ from opinery_streams.base.outages import through_outages
 from opinery_streams.store.connection import Conflict
 from opinery_streams.store.lease import LEASE_SECONDS, Lease
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _STANDBY_SECONDS = 0.5
 _RELEASE_SECONDS = 0.5
@@ -25,7 +25,7 @@ async def lead(context: Context, name: str, job: Callable[[Context, Lease], Awai
         lease = Lease(context.store, name)
         if not await lease.acquire():
             return
-        log.info("took over %s", name)
+        logger.info("took over %s", name)
         context.health.beat(name)
         tasks = [asyncio.ensure_future(job(context, lease)), asyncio.ensure_future(_keep(lease))]
         try:

@@ -33,7 +33,7 @@ from opinery_streams.kafka.topics import topic_warnings
 from opinery_streams.store.connection import Store
 from opinery_streams.store.workers import sign_out
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _FINISH_SECONDS = 5
 _STOP_SECONDS = 2
@@ -78,9 +78,9 @@ async def _work(settings: Settings, orders: Orders, health: Health) -> None:
         await through_outages("start", partial(take_census, context))
         mapped = [source.topic for source in context.sources if source.mapping]
         for warning in await through_outages("start", partial(topic_warnings, cluster, mapped)):
-            log.warning("%s", warning)
+            logger.warning("%s", warning)
         if orders.model_was_asked_for and context.loaded.analyzer.model.digest != orders.model.digest:
-            log.warning("the deployment already has another model, which only `opinery rescore` changes")
+            logger.warning("the deployment already has another model, which only `opinery rescore` changes")
         await _run_agents(context, App(context, Path(held.enter_context(TemporaryDirectory()))))
 
 
@@ -117,7 +117,7 @@ def _watch(health: Health) -> None:
         if health.why_not_alive():
             time.sleep(_WATCHDOG_GRACE_SECONDS)  # after a freeze, its loops also need a moment to beat again
             if fault := health.why_not_alive():
-                log.critical("the worker is stuck, and ends: %s", fault)
+                logger.critical("the worker is stuck, and ends: %s", fault)
                 os._exit(1)
 
 

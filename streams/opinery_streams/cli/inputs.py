@@ -13,7 +13,7 @@ from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import progress, say
 from opinery_streams.files import STANDARD_INPUT, Layout, read_events, read_ratings
 from opinery_streams.files.repeats import Repeats
-from opinery_streams.files.table import Place
+from opinery_streams.files.table import Location
 
 if TYPE_CHECKING:
     from opinery.analysis.analyzer import Analyzer
@@ -50,19 +50,19 @@ class Inputs:
 
     def _read(self, kind: Kind, path: Path) -> Iterator[Event]:
         size = None if path == STANDARD_INPUT else path.stat().st_size
-        places: deque[Place] = deque(maxlen=1)
+        locations: deque[Location] = deque(maxlen=1)
         with progress(path.name, size, "B") as bar:
             for event in read_events(
                 path,
                 kind,
                 self._layout,
-                reject=lambda place, error: self._reject(f"{path}, {place}", error),
+                reject=lambda location, error: self._reject(f"{path}, {location}", error),
                 note=lambda note: say(f"{path}: {note}"),
                 on_bytes=lambda done: bar.update(done - bar.n),
-                on_place=places.append,
+                on_location=locations.append,
             ):
                 if self._remember and isinstance(event, Review | Comment):
-                    self.originals[event.id], self.origins[event.id] = event, (str(path), places[0])
+                    self.originals[event.id], self.origins[event.id] = event, (str(path), locations[0])
                 yield event
 
     def _reject(self, where: str, error: BadEvent) -> None:

@@ -9,7 +9,7 @@ from opinery.base.errors import BadEvent, OpineryError
 from opinery_streams.files import cells
 from opinery_streams.files.layout import Layout
 from opinery_streams.files.names import Field, Schema, plain
-from opinery_streams.files.table import Record
+from opinery_streams.files.table import RawRow
 
 _MOST_LISTED = 30
 _LONGEST_LISTED = 40
@@ -38,7 +38,7 @@ class Columns:
         return {field: groups[0][0] for field in self.schema.fields if (groups := self._candidates(field, names))}
 
     def choose(
-        self, names: Collection[str], settled: Mapping[str, str], sample: Sequence[Record] = ()
+        self, names: Collection[str], settled: Mapping[str, str], sample: Sequence[RawRow] = ()
     ) -> dict[str, str]:
         """Each field's column. Those in `settled` stay, unless the user names another."""
         chosen = {}
@@ -69,7 +69,7 @@ class Columns:
         """The values that every row gets from the user, beside the chosen columns."""
         return {field: value for field, value in self._fallbacks.items() if field not in chosen} | self.constants
 
-    def suggestions(self, names: Collection[str], chosen: Mapping[str, str], sample: Sequence[Record]) -> list[str]:
+    def suggestions(self, names: Collection[str], chosen: Mapping[str, str], sample: Sequence[RawRow]) -> list[str]:
         return [
             f"no column is known as the {field}: if it is {likely}, add {flag(field, likely)}"
             for field in self.schema.fields
@@ -92,7 +92,7 @@ class Columns:
                 groups.setdefault(rank, []).append(name)
         return [groups[rank] for rank in sorted(groups)]
 
-    def _drop_misnamed(self, chosen: dict[str, str], sample: Sequence[Record]) -> None:
+    def _drop_misnamed(self, chosen: dict[str, str], sample: Sequence[RawRow]) -> None:
         """Sets right the columns that the other columns show to be something else."""
 
         def count(*fields: str) -> int:
@@ -116,7 +116,7 @@ class Columns:
                 del chosen["title"]  # the product's
 
     def _suggested(
-        self, field: str, names: Collection[str], chosen: Mapping[str, str], sample: Sequence[Record]
+        self, field: str, names: Collection[str], chosen: Mapping[str, str], sample: Sequence[RawRow]
     ) -> str | None:
         entry = self.schema.fields[field]
         hinted = [name for name in names if name not in chosen.values() and re.search(entry.hint, plain(name))]
@@ -125,7 +125,7 @@ class Columns:
             fitting.sort(key=lambda name: -sum(_written(row.get(name)).count(" ") for row in sample))
         return next(iter(fitting), None)
 
-    def _advice(self, field: str, names: Collection[str], chosen: Mapping[str, str], sample: Sequence[Record]) -> str:
+    def _advice(self, field: str, names: Collection[str], chosen: Mapping[str, str], sample: Sequence[RawRow]) -> str:
         if not self.schema.takes_flags:
             return f"name one {field}"
         if field == "domain":
@@ -134,7 +134,7 @@ class Columns:
         return f"add --column {field}=NAME" + (f" (perhaps {flag(field, likely)})" if likely else "")
 
 
-def _best(field: str, entry: Field, groups: list[list[str]], sample: Sequence[Record]) -> list[str]:
+def _best(field: str, entry: Field, groups: list[list[str]], sample: Sequence[RawRow]) -> list[str]:
     """The likeliest columns that hold the right thing, or else those that are empty so far."""
     # A review often has no title, and a column of a less likely name would be the product's.
     for verdicts in ({True, None},) if field == "title" else ({True}, {None}):
@@ -146,7 +146,7 @@ def _best(field: str, entry: Field, groups: list[list[str]], sample: Sequence[Re
     return [name for name in next(iter(groups), []) if field == "time" or plain(name) == field not in _PEOPLE]
 
 
-def _fits(entry: Field, name: str, sample: Sequence[Record]) -> bool | None:
+def _fits(entry: Field, name: str, sample: Sequence[RawRow]) -> bool | None:
     """Whether at least half of the column's first filled cells suit the field. None if it has no such cells."""
     verdicts = (_suits(entry, row.get(name)) for row in sample)
     judged = list(islice((verdict for verdict in verdicts if verdict is not None), _JUDGED_CELLS))
@@ -171,7 +171,7 @@ def _written(cell: object) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def own_keys(keys: Collection[str], schema: Schema, sample: Sequence[Record]) -> dict[str, str]:
+def own_keys(keys: Collection[str], schema: Schema, sample: Sequence[RawRow]) -> dict[str, str]:
     """In JSON, a key with a field's own name is that field, as it is in a message. So is MongoDB's id."""
     named = {field: entry for field, entry in schema.fields.items() if field in keys and field != "title"}
     own = {field: field for field, entry in named.items() if _fits(entry, field, sample)}

@@ -13,7 +13,7 @@ import msgspec
 
 from opinery.base.errors import BadEvent, OpineryError
 from opinery.base.events import MAX_MESSAGE_BYTES, decode_object
-from opinery_streams.files.table import Objects, Reading, Record, Rows, in_words
+from opinery_streams.files.table import Objects, RawRow, Reading, Rows, in_words
 from opinery_streams.files.wrappers import Wrappers
 
 _SAMPLED_VALUES = 200
@@ -36,16 +36,16 @@ def read_json_lines(file: IO[bytes], reading: Reading) -> Objects:
 
 def read_json_values(file: IO[bytes], reading: Reading) -> Objects:
     values = _values(io.TextIOWrapper(file, "utf-8", "surrogateescape"))
-    rows = ((place, _checked(row)) for place, row in _unwrapped(values, Wrappers(reading.columns)))
+    rows = ((location, _checked(row)) for location, row in _unwrapped(values, Wrappers(reading.columns)))
     first = list(islice(rows, _SAMPLED_VALUES))
     return Objects([row for _, row in first if not isinstance(row, BadEvent)], chain(first, rows))
 
 
 def _unwrapped(values: Rows, wrappers: Wrappers) -> Rows:
-    for place, value in values:
-        rows: Sequence[Record | BadEvent] = [value] if isinstance(value, BadEvent) else wrappers.rows(value)
+    for location, value in values:
+        rows: Sequence[RawRow | BadEvent] = [value] if isinstance(value, BadEvent) else wrappers.rows(value)
         for number, row in enumerate(rows, 1):
-            yield place if len(rows) == 1 else f"{in_words(place)}, row {number}", row
+            yield location if len(rows) == 1 else f"{in_words(location)}, row {number}", row
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
@@ -59,7 +59,7 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
         yield number, line.removeprefix(codecs.BOM_UTF8).strip()
 
 
-def _parsed(line: bytes) -> Record | BadEvent:
+def _parsed(line: bytes) -> RawRow | BadEvent:
     try:
         return decode_object(line)
     except BadEvent as error:
@@ -105,7 +105,7 @@ def _values(text: IO[str]) -> Rows:
         raise OpineryError(f"line {line}: the JSON array is not closed, so the file may be cut short")
 
 
-def _checked(row: Record | BadEvent) -> Record | BadEvent:
+def _checked(row: RawRow | BadEvent) -> RawRow | BadEvent:
     """`json` lets invalid text through."""
     if isinstance(row, BadEvent) or not any(type(cell) is str and _HALF_A_PAIR.search(cell) for cell in row.values()):
         return row

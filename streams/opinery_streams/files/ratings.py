@@ -24,7 +24,7 @@ def read_ratings(path: Path, note: Callable[[str], None]) -> dict[str, float]:
     ratings = defaultdict(list)
     columns = Columns(RATINGS, Layout())
     with open_table(path, columns, Layout(), note, lambda _: None) as table:
-        for place, row in field_rows(table, columns, note, is_pipe=False):
+        for location, row in field_rows(table, columns, note, is_pipe=False):
             try:
                 if isinstance(row, BadEvent):
                     raise row
@@ -33,7 +33,7 @@ def read_ratings(path: Path, note: Callable[[str], None]) -> dict[str, float]:
                         raise BadEvent("the rating names no photo")
                     ratings[row["photo"]].append(_number(row["rating"]))
             except BadEvent as error:
-                raise OpineryError(f"{in_words(place)}: {error}") from None
+                raise OpineryError(f"{in_words(location)}: {error}") from None
         if not ratings:
             raise OpineryError("it has no ratings: it needs rows under the columns photo and rating")
     return {photo: mean(given) for photo, given in ratings.items()}

@@ -17,7 +17,7 @@ def with_clashes_apart(rows: FieldRows, note: Callable[[str], None]) -> FieldRow
     """A row loses an id that an earlier, different row has, unless one author wrote both on one photo."""
     seen: dict[int, int] = {}
     is_log = has_clashed = False
-    for place, row in rows:
+    for location, row in rows:
         if not isinstance(row, BadEvent) and (id_ := row.get("id")):
             is_log = is_log or "deleted" in row
             content = hash((row.get("photo"), row.get("product"), row.get("author") or row.get("text")))
@@ -26,11 +26,11 @@ def with_clashes_apart(rows: FieldRows, note: Callable[[str], None]) -> FieldRow
             if seen.setdefault(hash(id_), content) != content and not is_log:
                 if not has_clashed:
                     note(
-                        f"{in_words(place)} has the id of a different row, so such rows are kept apart: "
+                        f"{in_words(location)} has the id of a different row, so such rows are kept apart: "
                         "add --column id=id if they are edits, or --column id= if the column is no id"
                     )
                 has_clashed, row["id"] = True, None
-        yield place, row
+        yield location, row
 
 
 class Repeats:

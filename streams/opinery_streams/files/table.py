@@ -9,9 +9,9 @@ from opinery.base.errors import BadEvent
 if TYPE_CHECKING:
     from opinery_streams.files.columns import Columns
 
-Place: TypeAlias = int | str  # a line's number, or words for a place in a file that has no lines
-Record: TypeAlias = Mapping[str, object]  # a cell that can't be read is a BadEvent
-Rows: TypeAlias = Iterator[tuple[Place, Record | BadEvent]]
+Location: TypeAlias = int | str  # a line's number, or words for a location in a file that has no lines
+RawRow: TypeAlias = Mapping[str, object]  # a cell that can't be read is a BadEvent
+Rows: TypeAlias = Iterator[tuple[Location, RawRow | BadEvent]]
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Table:
 class Objects:
     """JSON has no header: `sample` holds the first objects, and later ones may have other keys."""
 
-    sample: list[Record]
+    sample: list[RawRow]
     rows: Rows
     lines: Iterator[tuple[int, bytes]] | None = None  # JSON Lines unparsed, to read in the place of `rows`
 
 
-def in_words(place: Place) -> str:
-    return f"line {place}" if isinstance(place, int) else place
+def in_words(location: Location) -> str:
+    return f"line {location}" if isinstance(location, int) else location

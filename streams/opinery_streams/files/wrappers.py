@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from opinery_streams.files.columns import Columns
-from opinery_streams.files.table import Record
+from opinery_streams.files.table import RawRow
 
 _DEEPEST_KEY, _DEEPEST_ROWS = 3, 8
 _ROWS_KEYS = frozenset(["reviews", "data", "results"])  # these hold the rows, even beside a "message"
@@ -19,7 +19,7 @@ class Wrappers:
         self._fields = lru_cache(4096)(lambda key: columns.fields_in([key]))
         self._text = columns.schema.required[0]
 
-    def rows_in(self, value: Record, depth: int = 0) -> list[Record] | None:
+    def rows_in(self, value: RawRow, depth: int = 0) -> list[RawRow] | None:
         """None if the value wraps no rows."""
         inner: dict[str, Any] = {key: cell for key, cell in value.items() if type(cell) in (list, dict)}
         if not inner or depth == _DEEPEST_ROWS:
@@ -43,12 +43,12 @@ class Wrappers:
         keys = [key for key in found if key in _ROWS_KEYS] or list(found)
         return [{**shared, "wrapper.key": key, **row} for key in keys for row in found[key]]
 
-    def _listed(self, items: list[Any], depth: int) -> list[Record]:
+    def _listed(self, items: list[Any], depth: int) -> list[RawRow]:
         objects = [item for item in items if type(item) is dict]
         rows = [row for item in objects for row in self.rows(item, depth)]
         return rows if any(map(self._has_text, rows)) else []
 
-    def _keyed(self, items: dict[str, Any]) -> list[Record]:
+    def _keyed(self, items: dict[str, Any]) -> list[RawRow]:
         rows = {key: flat(item) for key, item in items.items() if type(item) is dict}
         if sum(map(self._has_text, rows.values())) * 2 <= len(items):
             return []
@@ -56,15 +56,15 @@ class Wrappers:
             return list(rows.values())
         return [{"id": key, **row} for key, row in rows.items()]
 
-    def rows(self, value: Record, depth: int = 0) -> list[Record]:
+    def rows(self, value: RawRow, depth: int = 0) -> list[RawRow]:
         rows = self.rows_in(value, depth)
         return [flat(value)] if rows is None else rows
 
-    def _has_text(self, row: Record) -> bool:
+    def _has_text(self, row: RawRow) -> bool:
         return any(self._text in self._fields(key) for key, cell in row.items() if type(cell) not in (list, dict))
 
 
-def flat(row: Record, depth: int = 1) -> Record:
+def flat(row: RawRow, depth: int = 1) -> RawRow:
     """{"user": {"id": 7}} has the column user.id, and MongoDB's {"_id": {"$oid": "7"}} the column id."""
     if "_id" not in row and dict not in map(type, row.values()):
         return row

@@ -11,7 +11,7 @@ from opinery.base.errors import BadEvent
 from opinery.base.events import Visibility
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.sending import Message, send_all
-from opinery_streams.operations.partitions import Log, Logs
+from opinery_streams.operations.partitions import Logs, PartitionLog
 from opinery_streams.store.records import Record
 
 _COPY_OF = "opinery-copy-of"
@@ -29,7 +29,7 @@ async def send_again(cluster: Cluster, logs: Logs, records: Mapping[str, Record[
                 await send_all(producer, logs[log_number].source.topic, copies)
 
 
-async def _needed_copies(cluster: Cluster, log: Log, keys: Collection[bytes], start: int) -> list[Message]:
+async def _needed_copies(cluster: Cluster, log: PartitionLog, keys: Collection[bytes], start: int) -> list[Message]:
     """What it takes for each key's last message to be its comment's latest version."""
     latest: dict[bytes, ConsumerRecord] = {}
     is_last: dict[bytes, bool] = {}

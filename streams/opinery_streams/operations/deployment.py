@@ -16,7 +16,7 @@ from opinery_streams.store.meta import claim_rules, stored_model, stored_rules, 
 from opinery_streams.store.migration import migrate
 from opinery_streams.store.positions import read_incidents, read_positions
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 async def settle_model(
@@ -41,7 +41,7 @@ async def settle_model(
             if label is None:
                 await census.clear(store, on_progress)
             elif await stored_rules(store) is None:
-                log.info("migrating the data in Redis from format 1")
+                logger.info("migrating the data in Redis from format 1")
                 await migrate(store, label, on_progress)
                 continue
             await claim_rules(store)
@@ -60,7 +60,7 @@ async def rebuild_if_keys_are_lost(cluster: Cluster, store: Store, on_progress: 
                 f"Redis has lost keys, and Kafka no longer holds every event ({loss}): restore Redis from a "
                 f"backup, or delete its key {store.keys.meta} to rebuild from what Kafka still has"
             )
-        log.error("Redis has lost keys, at least %d: rebuilding it from Kafka", lost)
+        logger.error("Redis has lost keys, at least %d: rebuilding it from Kafka", lost)
         await census.discard(store, instance)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from opinery.base.errors import BadEvent
 from opinery.base.events import Event
 from opinery_streams.kafka.cluster import Cluster
-from opinery_streams.operations.partitions import Log, Logs
+from opinery_streams.operations.partitions import Logs, PartitionLog
 from opinery_streams.store.records import Record
 
 _FETCH_MS = 5000
@@ -26,9 +26,9 @@ async def fetch_originals(cluster: Cluster, logs: Logs, records: Mapping[str, Re
 
     found: dict[str, Event] = {}
 
-    async def read(log: Log, places: set[int]) -> None:
+    async def read(log: PartitionLog, offsets: set[int]) -> None:
         source, partition, _, base = log
-        unread = sorted((place - base for place in places if place - base in spans[partition]), reverse=True)
+        unread = sorted((offset - base for offset in offsets if offset - base in spans[partition]), reverse=True)
         async with cluster.consumer([partition], fetch_max_wait_ms=1, max_partition_fetch_bytes=1 << 16) as consumer:
             while unread:
                 consumer.seek(partition, unread[-1])
@@ -36,12 +36,12 @@ async def fetch_originals(cluster: Cluster, logs: Logs, records: Mapping[str, Re
                 if not fetched:
                     break
                 for message in fetched:
-                    if base + message.offset in places:
+                    if base + message.offset in offsets:
                         with suppress(BadEvent):
                             event = source.decode(message, base + message.offset)
                             found[getattr(event, "id", "")] = event
                 while unread and unread[-1] <= fetched[-1].offset:
                     unread.pop()
 
-    await asyncio.gather(*(read(logs[log_number], places) for log_number, places in wanted.items()))
+    await asyncio.gather(*(read(logs[log_number], offsets) for log_number, offsets in wanted.items()))
     return [found[id_] for id_ in records if id_ in found]

@@ -13,21 +13,21 @@ from opinery_streams.store.positions import Position, partition_name
 from opinery_streams.store.records import Offsets
 
 
-class Log(NamedTuple):
+class PartitionLog(NamedTuple):
     source: Source
     partition: TopicPartition
     topic_id: str
     base: int  # what a record's offset adds to Kafka's
 
 
-Logs: TypeAlias = dict[int, Log]  # by the number that records know a partition by
+Logs: TypeAlias = dict[int, PartitionLog]  # by the number that records know a partition by
 
 
 async def logs_of(cluster: Cluster, sources: Sequence[Source], kind: Kind, positions: Mapping[str, Position]) -> Logs:
     """The partitions that hold events of a kind today. Read `positions` first, as Redis only follows Kafka."""
     by_topic = {source.topic: source for source in sources if source.kind == kind}
     return {
-        by_topic[name].log_number(partition.partition): Log(
+        by_topic[name].log_number(partition.partition): PartitionLog(
             by_topic[name],
             partition,
             topic.id,

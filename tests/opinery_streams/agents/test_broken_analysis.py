@@ -3,7 +3,7 @@
 import pytest
 
 from opinery.model.folder import RULES
-from tests.opinery_streams.agents.test_compaction import comment
+from tests.support.comments import comment
 from tests.support.deployment import wait_for
 
 BREAKS = """

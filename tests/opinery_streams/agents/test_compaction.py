@@ -9,19 +9,9 @@ from opinery.base.errors import OpineryError
 from opinery.base.events import Comment
 from opinery_streams.kafka.compaction import require_safe_keys
 from tests.support import compaction
+from tests.support.comments import MAPPING, comment
 from tests.support.compaction import AT_ONCE, NEVER, compact_until, configure, has_no_tombstone
 from tests.support.deployment import wait_for
-
-MAPPING = """
-[[source]]
-topic = "{topic}"
-kind = "comments"
-fields = {{ id = "id", photo = "photo", text = "text" }}
-"""
-
-
-def comment(id_, photo=None):
-    return {"id": id_, "photo": photo or f"of-{id_}", "text": "A great shot"}
 
 
 def send(deployment, event, partition=0, key=None, topic="comments"):
@@ -33,11 +23,6 @@ def send(deployment, event, partition=0, key=None, topic="comments"):
 def send_tombstone(deployment, id_, partition=0):
     deployment.history["comments"].append({"id": id_, "deleted": True})
     deployment.send("comments", [{"key": id_, "value": None, "partition": partition}])
-
-
-def rebuild(deployment):
-    deployment.redis.delete(*deployment.redis.keys(f"{deployment.prefix}:*"))
-    deployment.assert_equals_batch()
 
 
 def test_a_deletion_holds_though_its_tombstone_expires(deployment):
@@ -60,7 +45,7 @@ def test_a_deletion_holds_though_its_tombstone_expires(deployment):
     }
     deployment.start_worker()
     deployment.assert_equals_batch()
-    rebuild(deployment)
+    deployment.rebuild()
     assert [row["photo"] for row in deployment.rows("top", "photos")] == ["of-kept"]
 
 
@@ -92,7 +77,7 @@ def test_compaction_keeps_a_comment_and_an_order_that_have_one_number(deployment
 
     configure(deployment, "comments", AT_ONCE)
     compact_until(deployment, "comments", lambda found: sum(each.key() in (b"7", b"8") for each in found) == 2)
-    rebuild(deployment)
+    deployment.rebuild()
     assert sorted(row["photo"] for row in deployment.rows("top", "photos")) == ["of-7", "of-8", "of-9"]
 
 

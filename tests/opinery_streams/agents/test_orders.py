@@ -3,8 +3,8 @@
 import json
 import time
 
-from tests.opinery_streams.agents.test_compaction import MAPPING, comment, rebuild
 from tests.support import compaction
+from tests.support.comments import MAPPING, comment
 
 
 def test_an_order_wins_in_any_partition_and_topic_whatever_the_clocks(deployment, tmp_path):
@@ -31,7 +31,7 @@ def test_an_order_wins_in_any_partition_and_topic_whatever_the_clocks(deployment
     deployment.history["comments"] += [*({"id": id_, "deleted": True} for id_ in ids), {"hide_photo": "of-shown"}]
     deployment.publish("comments", [comment(id_, "again") for id_ in ids[::2]], partitioner="murmur2")
     deployment.assert_equals_batch()
-    rebuild(deployment)
+    deployment.rebuild()
     assert [(row["photo"], row["comments"]) for row in deployment.rows("top", "photos")] == [("again", 6)]
 
 
