@@ -10,7 +10,7 @@ from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs
 from opinery_streams.cli.output import say
-from opinery_streams.cli.services import with_client
+from opinery_streams.cli.services import with_client, with_kafka
 from opinery_streams.files import Layout
 
 _photos = click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
@@ -41,7 +41,7 @@ def delete(kind: Kind, ids: list[str], author: str | None, settings: Settings) -
     if author:
         say(f"Deleted {with_client(settings, lambda client: client.delete_author(author)):,} comments.")
     else:
-        with_client(settings, lambda client: client.delete(kind, *ids))
+        with_kafka(settings, lambda client: client.delete(kind, *ids))
         _say_published(settings, kind, len(ids), "deletions")
 
 
@@ -50,7 +50,7 @@ def delete(kind: Kind, ids: list[str], author: str | None, settings: Settings) -
 @options.settings
 def hide(photos: list[str], settings: Settings) -> None:
     """Take photos out of all results, whatever comments come later."""
-    with_client(settings, lambda client: client.hide(*photos))
+    with_kafka(settings, lambda client: client.hide(*photos))
     _say_published(settings, "comments", len(photos), "orders to hide")
 
 
@@ -59,12 +59,12 @@ def hide(photos: list[str], settings: Settings) -> None:
 @options.settings
 def unhide(photos: list[str], settings: Settings) -> None:
     """Put hidden photos back."""
-    with_client(settings, lambda client: client.unhide(*photos))
+    with_kafka(settings, lambda client: client.unhide(*photos))
     _say_published(settings, "comments", len(photos), "orders to show")
 
 
 def send(settings: Settings, kind: Kind, events: Iterable[Event]) -> None:
-    _say_published(settings, kind, with_client(settings, lambda client: client.publish_events(kind, events)), kind)
+    _say_published(settings, kind, with_kafka(settings, lambda client: client.publish_events(kind, events)), kind)
 
 
 def _say_published(settings: Settings, kind: Kind, count: int, what: str) -> None:

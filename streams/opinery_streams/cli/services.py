@@ -8,6 +8,7 @@ from opinery_streams.base.settings import Settings
 
 if TYPE_CHECKING:
     from opinery_streams.client import AsyncClient
+    from opinery_streams.client.orders import KafkaClient
     from opinery_streams.store.connection import Store
 
 Result = TypeVar("Result")
@@ -25,6 +26,16 @@ def run(settings: Settings, work: Coroutine[Any, Any, Result]) -> Result:
         if (plain := in_plain_words(settings, error)) is error:
             raise
         raise plain from None
+
+
+def with_kafka(settings: Settings, use: Callable[["KafkaClient"], Awaitable[Result]]) -> Result:
+    from opinery_streams.client.orders import KafkaClient
+
+    async def work() -> Result:
+        async with KafkaClient(settings) as client:
+            return await use(client)
+
+    return run(settings, work())
 
 
 def with_client(settings: Settings, use: Callable[["AsyncClient"], Awaitable[Result]]) -> Result:

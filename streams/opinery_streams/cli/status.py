@@ -19,11 +19,12 @@ from opinery_streams.cli.output import (
     printable,
     say,
 )
-from opinery_streams.cli.services import with_client
+from opinery_streams.cli.services import with_client, with_kafka
 from opinery_streams.cli.waiting import WaitDisplay
 
 if TYPE_CHECKING:
     from opinery_streams.client import AsyncClient
+    from opinery_streams.client.orders import KafkaClient
 
 _WATCH_COLUMNS = "type", "version", "name", "po", "gs", "quality", "comments", "deleted", "terms"
 _WATCHED_TERMS = 10
@@ -72,7 +73,7 @@ def _in_words(value: object) -> str:
 def watch(from_start: bool, format_: Format, settings: Settings) -> None:
     """Print score updates until interrupted."""
 
-    async def work(client: "AsyncClient") -> None:
+    async def work(client: "KafkaClient") -> None:
         batches = await client.subscribe_to_batches(from_start=from_start)
         say(f"Watching {settings.topic('scores')}. Ctrl-C stops.")
         if format_ == "csv":
@@ -81,7 +82,7 @@ def watch(from_start: bool, format_: Format, settings: Settings) -> None:
             _print_updates(updates, format_)
 
     with suppress(KeyboardInterrupt):
-        with_client(settings, work)
+        with_kafka(settings, work)
 
 
 def _print_updates(updates: Iterable[Update], format_: Format) -> None:

@@ -16,9 +16,13 @@ _Method = Callable[Concatenate[AnyClient, Arguments], Coroutine[Any, Any, Result
 
 
 class BaseClient:
+    _uses_redis = True
+
     def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
         self.settings = replace(settings, **overrides) if settings else Settings.from_environment(**overrides)
         self._connections = Connections(self.settings)
+        if self._uses_redis:
+            self._connections.open_store()
 
     async def __aenter__(self) -> Self:
         return self

@@ -27,11 +27,10 @@ class Orders(BaseClient):
         require_one_of("kind", kind, KINDS)
         rows = [rows] if isinstance(rows, Mapping) else records(rows)
         events = (event_of(kind, row, uuid.uuid4().hex) for row in rows)
-        return await self.publish_events(kind, list(events) if isinstance(rows, Sequence) else events)
+        return await self._send(kind, list(events) if isinstance(rows, Sequence) else events)
 
     @plainly
-    async def publish_events(self, kind: Kind, events: Iterable[Event]) -> int:
-        """As `publish`, for events that are checked already, as those read from a file are."""
+    async def _send(self, kind: Kind, events: Iterable[Event]) -> int:
         async with self._connections.producer() as producer:
             return await publishing.publish(await self._connections.cluster(), producer, kind, events)
 
@@ -101,3 +100,13 @@ class Orders(BaseClient):
     async def replay_dead_letters(self, *, progress: Progress | None = None) -> Replay:
         """Have the workers read the originals again, and wait until they have."""
         return await dead_letters.replay(*await self._connections.services(), progress)
+
+
+class KafkaClient(Orders):
+    """For publishing and subscribing on a machine that may lack Redis's password or certificates."""
+
+    _uses_redis = False
+
+    async def publish_events(self, kind: Kind, events: Iterable[Event]) -> int:
+        """As `publish`, for events that are checked already, as those read from a file are."""
+        return await self._send(kind, events)

@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 class Connections:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._store = Store(settings)
+        self._opened_store: Store | None = None
         self._held = AsyncExitStack()
         self._cluster: Cluster | None = None
         self._producer: tuple[AIOKafkaProducer, AsyncExitStack] | None = None
@@ -42,12 +42,18 @@ class Connections:
         if self._producer:
             await self._producer[1].aclose()
         await self._held.aclose()
-        await self._store.redis.aclose()
+        if self._opened_store:
+            await self._opened_store.redis.aclose()
         self._analysis_thread.shutdown(wait=False)
 
+    def open_store(self) -> Store:
+        """It connects to nothing yet, but refuses faulty settings."""
+        self._opened_store = self._opened_store or Store(self._settings)
+        return self._opened_store
+
     async def store(self) -> Store:
-        await stored_model(self._store)  # refuses a newer format
-        return self._store
+        await stored_model(self.open_store())  # refuses a newer format
+        return self.open_store()
 
     async def cluster(self) -> Cluster:
         async with self._connecting:
@@ -76,15 +82,15 @@ class Connections:
             raise
 
     async def logs(self, kind: Kind) -> Logs:
-        cluster, positions = await self.cluster(), await read_positions(self._store)
-        sources = sources_in(cluster, await read_catalog(cluster, await stored_catalog(self._store)))
+        cluster, positions = await self.cluster(), await read_positions(self.open_store())
+        sources = sources_in(cluster, await read_catalog(cluster, await stored_catalog(self.open_store())))
         return await logs_of(cluster, sources, kind, positions)
 
     async def analyse(self, work: Callable[[Analyzer], Result]) -> Result:
         """With the deployment's model, off the event loop."""
         run = asyncio.get_running_loop().run_in_executor
         async with self._loading:
-            label = await stored_model(self._store)
+            label = await stored_model(self.open_store())
             if not self._analyzer or self._analyzer[0] != label:
                 if not (chosen := await read_chosen(await self.cluster())):
                     raise OpineryError("the deployment has no model yet: start a worker")
