@@ -21,7 +21,7 @@ class Reading:
     columns: "Columns"
     sheet: str | None
     note: Callable[[str], None]
-    arrived: int  # lines that a pipe gives without a wait
+    arrived: int  # how many lines a pipe has given so far. Only a format that is read by lines needs it.
 
 
 @dataclass(frozen=True)
