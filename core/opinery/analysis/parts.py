@@ -26,6 +26,10 @@ PARTS = {
         "anchored-mre": "opinery.reviews.default.anchored:AnchoredRanker",
         "mre": "opinery.reviews.paper:MreRanker",
     },
+    "aspects": {
+        "learned": "opinery.reviews.aspects.finder:LearnedAspects",
+        "none": "opinery.reviews.paper:NoAspects",
+    },
     "opinions": {
         "in-context": "opinery.photos.default.finder:OpinionsInContext",
         "patterns": "opinery.photos.paper:PatternOpinions",
@@ -38,8 +42,7 @@ PARTS = {
 
 
 def review_pipeline(model: Model, reader: Reader) -> ReviewPipeline:
-    finder, judge, ranker = (_build(role, model, reader) for role in ("links", "judge", "ranking"))
-    return ReviewPipeline(reader, finder, judge, ranker)
+    return ReviewPipeline(reader, *(_build(role, model, reader) for role in ("links", "judge", "ranking", "aspects")))
 
 
 def comment_pipeline(model: Model, reader: Reader) -> CommentPipeline:

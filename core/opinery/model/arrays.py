@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,15 @@ def read_array(model: Model, name: str) -> NDArray[Any]:
     try:
         return np.lib.format.read_array(BytesIO(model.content(name)), allow_pickle=False)
     except ValueError:
+        raise damaged(name) from None
+
+
+def read_arrays(model: Model, name: str) -> dict[str, NDArray[Any]]:
+    """A file that `numpy.savez` wrote."""
+    try:
+        with np.lib.npyio.NpzFile(BytesIO(model.content(name)), allow_pickle=False) as saved:
+            return dict(saved)
+    except (ValueError, BadZipFile):
         raise damaged(name) from None
 
 

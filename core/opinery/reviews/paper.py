@@ -1,6 +1,6 @@
 """Zhang and Liu's method (2011), as printed. docs/explanation/paper-resources.md lists what the paper leaves open."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -12,7 +12,7 @@ from opinery.reviews.hits import hub_scores
 from opinery.reviews.links import Links
 from opinery.reviews.mre import mre
 from opinery.reviews.quantifiers import Quantifiers
-from opinery.reviews.rules import Solution, Usage
+from opinery.reviews.rules import Aspect, Solution, Usage
 from opinery.reviews.triples import find_triples, quantified_sentences
 from opinery.text.reader import Reader, TextBatch
 from opinery.text.vocabulary import Vocabulary
@@ -84,3 +84,13 @@ def verb_scores(model: Model) -> dict[str, float]:
 def spell_phrases(vocabulary: Vocabulary, ids: Ints, starts: Ints, ends: Ints) -> Iterator[str]:
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         yield " ".join(vocabulary.spell(ids[start:end]))
+
+
+class NoAspects:
+    """The paper reads resources alone."""
+
+    def __init__(self, model: Model, reader: Reader) -> None:
+        pass
+
+    def find(self, batch: TextBatch, domains: Sequence[str]) -> list[list[Aspect]]:
+        return [[] for _ in domains]

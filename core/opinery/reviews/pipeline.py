@@ -1,4 +1,4 @@
-"""The three parts that read reviews, and how they work together."""
+"""The parts that read reviews, and how they work together."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from opinery.base.arrays import split_by
 from opinery.base.events import Review
 from opinery.reviews.graph import link_name
 from opinery.reviews.links import Links
-from opinery.reviews.rules import Findings, Solution, Usage
+from opinery.reviews.rules import Aspect, Findings, Solution, Usage
 from opinery.text.reader import Reader, TextBatch
 
 
@@ -34,19 +34,28 @@ class Ranker(Protocol):
         """The model files that are learned from counts of links."""
 
 
+class AspectFinder(Protocol):
+    def find(self, batch: TextBatch, domains: Sequence[str]) -> list[list[Aspect]]:
+        """Each text's aspects, in the order of their words. They are the same alone and in any batch."""
+
+
 @dataclass(frozen=True)
 class ReviewPipeline:
     reader: Reader
     finder: LinkFinder
     judge: Judge
     ranker: Ranker
+    aspects: AspectFinder
 
-    def read(self, texts: Sequence[str]) -> list[Findings]:
-        links = self.finder.find(TextBatch(texts, self.reader))
+    def read(self, texts: Sequence[str], domains: Sequence[str] | None = None) -> list[Findings]:
+        """A text's domain decides what its aspects are called."""
+        batch = TextBatch(texts, self.reader)
+        links = self.finder.find(batch)
         owners = links.tokens.text[links.first]
         names = split_by(owners, list(map(link_name, links.contexts, links.terms)), len(texts))
         usages = {link: usage for link, usage in enumerate(self.judge.judge(links)) if usage}
-        return list(map(Findings, names, split_by(owners[list(usages)], list(usages.values()), len(texts))))
+        aspects = self.aspects.find(batch, domains or [""] * len(texts))
+        return list(map(Findings, names, split_by(owners[list(usages)], list(usages.values()), len(texts)), aspects))
 
     def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
         return self.ranker.solve(links, previous)

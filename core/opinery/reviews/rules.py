@@ -19,11 +19,22 @@ class Usage(msgspec.Struct, gc=False):
     reason: str | None = None  # why it has that polarity, in plain words
 
 
+class Aspect(msgspec.Struct, gc=False):
+    """An opinion of one side of the product. The span indexes the text as it was sent."""
+
+    aspect: str  # its plain name
+    polarity: Polarity
+    start: int  # of the words that name it, or else of those that imply it
+    end: int
+    implied: bool = False  # no word names it, as "loud" implies noise
+
+
 class Findings(NamedTuple):
     """What one review holds. Every usage's resource is the noun of one of the links."""
 
     links: list[str]  # "<verb>\t<noun>", once for each time that it occurs
     usages: list[Usage]
+    aspects: list[Aspect]
 
 
 class Solution(NamedTuple):

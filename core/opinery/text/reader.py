@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from opinery.base.arrays import Floats
 from opinery.model.folder import Model
 from opinery.text.builtin.tagger import BUILTIN, BuiltinTagger
 from opinery.text.clean import clean
 from opinery.text.emoji import with_emoji_apart, without_emoji
 from opinery.text.language import LanguageDetector
 from opinery.text.mend import mend
+from opinery.text.opinion_network import OpinionNetwork
 from opinery.text.taggers import SpacyTagger, Tagger
 from opinery.text.tokenizer import Tokenizer
 from opinery.text.tokens import Tokens
@@ -18,10 +20,15 @@ class Reader:
     """Tagging is a step apart so that rules can drop sentences before it. Spans index the texts as they were sent."""
 
     def __init__(self, model: Model) -> None:
+        self._model = model
         self._tokenizer = Tokenizer()
         self.language = LanguageDetector(model)
         name = model.settings.tagger
         self.tag: Tagger = BuiltinTagger(model) if name == BUILTIN else SpacyTagger(name)
+
+    @cached_property
+    def opinion_network(self) -> OpinionNetwork:
+        return OpinionNetwork(self._model)
 
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         """The words and punctuation of the mended texts."""
@@ -33,7 +40,7 @@ class Reader:
 
 
 class TextBatch:
-    """Texts that several parts read. They are tokenized and tagged once, when a part first asks."""
+    """Texts that several parts read. Each step of reading them is done once, when a part first asks."""
 
     def __init__(self, texts: Sequence[str], reader: Reader) -> None:
         self.texts = texts
@@ -47,3 +54,8 @@ class TextBatch:
     def tagged(self) -> Tokens:
         """Shared, so a part copies an array before it changes it."""
         return self._reader.tag(self.tokens)
+
+    @cached_property
+    def logits(self) -> dict[str, Floats]:
+        """What each head of the opinion network says of each of the `tagged` tokens, in whole numbers."""
+        return self._reader.opinion_network(self.tagged)
