@@ -53,7 +53,9 @@ async def settle_model(
 async def rebuild_if_keys_are_lost(cluster: Cluster, store: Store, on_progress: Callable[[], None]) -> None:
     instance = (await store.read_fields(store.keys.meta, ["instance"])).get("instance")
     with suppress(Conflict):  # another worker has found the same
+        evictions = await census.read_evictions(store)
         if not (lost := await census.lost_keys(store, on_progress)):
+            await census.note_census(store, instance, evictions)
             return
         if loss := await _first_loss(cluster, store):
             raise OpineryError(

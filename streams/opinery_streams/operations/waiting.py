@@ -2,8 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Protocol
+
+from redis.exceptions import NoPermissionError
 
 from opinery_streams.base.outages import through_outages
 from opinery_streams.kafka.catalog import read_catalog
@@ -12,7 +15,7 @@ from opinery_streams.kafka.sources import sources_in
 from opinery_streams.kafka.topics import require_topics
 from opinery_streams.operations.offsets import input_logs, lag_by_topic, still_held
 from opinery_streams.store.catalog import stored_catalog
-from opinery_streams.store.census import unchecked_evictions
+from opinery_streams.store.census import Evictions, lost_keys, unchecked_evictions
 from opinery_streams.store.connection import Store
 from opinery_streams.store.meta import is_format_1, stored_model
 from opinery_streams.store.positions import read_positions
@@ -55,7 +58,7 @@ async def wait_until_settled(cluster: Cluster, store: Store, on_lag: Callable[[i
     await require_topics(cluster)
     catalog = await read_catalog(cluster, await stored_catalog(store))
     sources = sources_in(cluster, catalog)
-    wanted, evictions = await input_logs(cluster, sources), await unchecked_evictions(store)
+    wanted, evictions = await input_logs(cluster, sources), await _harmful_evictions(store)
 
     async def lag() -> int:
         logs = still_held(wanted, await through_outages("status", partial(input_logs, cluster, sources)))
@@ -85,6 +88,14 @@ async def wait_until_settled(cluster: Cluster, store: Store, on_lag: Callable[[i
                 await asyncio.sleep(_POLL_SECONDS)
         if not (await is_preparing() or await lag()):  # an emptied Redis has empty queues too
             return
+
+
+async def _harmful_evictions(store: Store) -> Evictions | None:
+    """It counts the keys itself, so that a Redis that has only restarted needs no worker."""
+    with suppress(NoPermissionError):
+        if (evictions := await unchecked_evictions(store)) and await lost_keys(store):
+            return evictions
+    return None
 
 
 async def _scores_topic_is_new(cluster: Cluster, store: Store) -> bool:

@@ -54,24 +54,26 @@ async def count_keys(store: Store, on_progress: Callable[[], None]) -> int:
     return len({hash(key) async for keys in counted_keys(store, on_progress) for key in keys})
 
 
-async def lost_keys(store: Store, on_progress: Callable[[], None]) -> int:
-    """At least how many are missing. Workers may write meanwhile. If none is, the census is noted."""
+async def lost_keys(store: Store, on_progress: Callable[[], None] = lambda: None) -> int:
+    """At least how many are missing. Workers may write meanwhile."""
     for _ in range(2):  # a finding must hold twice, as a scan that spans a failover can miss keys
-        evictions = await read_evictions(store)
         before = await store.read_fields(store.keys.meta, ["instance", "keys", "removals"])
         found = await count_keys(store, on_progress)
         after = await store.read_fields(store.keys.meta, ["instance", "removals"])
-        if not before or before["instance"] != after.get("instance"):
-            return 0  # it was emptied, and is being rebuilt
+        if "keys" not in before or before["instance"] != after.get("instance"):
+            return 0  # it is being rebuilt, or migrated
         # A scan finds every key that is there from its start to its end.
         lost = int(before["keys"]) - (int(after["removals"]) - int(before["removals"])) - found
         if lost <= 0:
-            transaction = store.transaction()
-            transaction.expect(("HGET", store.keys.meta, "instance"), before["instance"])
-            transaction.write("HSET", store.keys.meta, "counted", f"{evictions.server}:{evictions.keys}")
-            await transaction.commit()
             return 0
     return lost
+
+
+async def note_census(store: Store, instance: bytes | None, covered: Evictions) -> None:
+    transaction = store.transaction()
+    transaction.expect(("HGET", store.keys.meta, "instance"), instance or False)
+    transaction.write("HSET", store.keys.meta, "counted", f"{covered.server}:{covered.keys}")
+    await transaction.commit()
 
 
 async def discard(store: Store, instance: bytes | None) -> None:
