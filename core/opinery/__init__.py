@@ -7,24 +7,29 @@ from opinery.base.exports import lazy_exports
 if TYPE_CHECKING:
     from opinery.api import (
         periods,
+        rank_aspects,
         rank_photos,
         rank_products,
         rank_resources,
+        read_aspects,
         read_comment,
         read_comments,
         read_review,
         read_reviews,
+        show_aspect,
         show_photo,
         show_resource,
     )
     from opinery.base.errors import BadEvent, NotFound, OpineryError, ServiceError
     from opinery.base.frames import to_columns
-    from opinery.base.rows import PhotoRow, ProductRow, ResourceRow, TrendRow
+    from opinery.base.rows import AspectRow, PhotoRow, ProductRow, ResourceRow, TrendRow
     from opinery.photos.rules import CommentScores, Evidence
     from opinery.questions.products import ProductReport
-    from opinery.reviews.rules import Usage
+    from opinery.reviews.rules import Aspect, Usage
 
 __all__ = [
+    "Aspect",
+    "AspectRow",
     "BadEvent",
     "CommentScores",
     "Evidence",
@@ -38,13 +43,16 @@ __all__ = [
     "TrendRow",
     "Usage",
     "periods",
+    "rank_aspects",
     "rank_photos",
     "rank_products",
     "rank_resources",
+    "read_aspects",
     "read_comment",
     "read_comments",
     "read_review",
     "read_reviews",
+    "show_aspect",
     "show_photo",
     "show_resource",
     "to_columns",
@@ -53,12 +61,12 @@ __getattr__ = lazy_exports(
     __name__,
     {
         "api": "periods rank_photos rank_products rank_resources read_comment read_comments read_review read_reviews"
-        " show_photo show_resource",
+        " rank_aspects read_aspects show_aspect show_photo show_resource",
         "base.errors": "BadEvent NotFound OpineryError ServiceError",
         "base.frames": "to_columns",
         "photos.rules": "CommentScores Evidence",
         "questions.products": "ProductReport",
-        "reviews.rules": "Usage",
-        "base.rows": "PhotoRow ProductRow ResourceRow TrendRow",
+        "reviews.rules": "Aspect Usage",
+        "base.rows": "AspectRow PhotoRow ProductRow ResourceRow TrendRow",
     },
 )

@@ -9,12 +9,13 @@ from typing import TypeAlias, TypeVar, cast
 
 from opinery.analysis import batch
 from opinery.analysis.analyzer import Analyzer, in_batches
-from opinery.base.events import Event, Kind
+from opinery.base.events import Event, Kind, fold
 from opinery.base.frames import Rows, event_of, records, texts_in
 from opinery.base.row_ids import RowIds
-from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.base.rows import AspectRow, PhotoRow, PhotoScore, ResourceRow, TermKindName
 from opinery.model.folder import METHODS, Model
 from opinery.photos.rules import CommentScores
+from opinery.questions.aspects import TopAspects
 from opinery.questions.evidence import PhotoEvidence, ResourceEvidence
 from opinery.questions.memory import MemoryTotals
 from opinery.questions.periods import PeriodReport, Periods
@@ -22,7 +23,8 @@ from opinery.questions.products import ProductReport, TopProducts
 from opinery.questions.rankings import TopPhotos, TopResources
 from opinery.questions.showing import LatestSentences, ShowPhoto, ShowResource
 from opinery.reviews.periods import Months, Per
-from opinery.reviews.rules import Usage
+from opinery.reviews.rules import Aspect, Usage
+from opinery.reviews.totals import ASPECTS, term_kind
 
 ModelName: TypeAlias = str | PathLike[str]  # "default", "paper", or a model's folder
 Result = TypeVar("Result")
@@ -40,6 +42,11 @@ def read_reviews(texts: Iterable[str], *, model: ModelName = "default") -> Itera
     return _read(texts, lambda some: [found.usages for found in _analyzer(model).review_rules.read(some)])
 
 
+def read_aspects(text: str, *, domain: str = "", model: ModelName = "default") -> list[Aspect]:
+    """What a review praises, blames or only names. `domain` tells the product itself from its aspects."""
+    return next(_read([text], lambda some: _analyzer(model).review_rules.read(some, [fold(domain)]))).aspects
+
+
 def read_comment(text: str, *, model: ModelName = "default") -> CommentScores:
     """A comment's opinion of the photograph (PO), and its sentiment toward the subject (GS)."""
     return next(read_comments([text], model=model))
@@ -55,6 +62,14 @@ def rank_resources(reviews: Rows, *, worst: bool = False, model: ModelName = "de
     return MemoryTotals.of_reviews(_analyzer(model), _events("reviews", reviews)).ask(TopResources(worst=worst))
 
 
+def rank_aspects(
+    reviews: Rows, *, product: str | int | None = None, worst: bool = False, model: ModelName = "default"
+) -> list[AspectRow]:
+    """What reviews judge: by domain, and the most judged first, or with `worst` the most blamed."""
+    question = TopAspects(worst=worst, product=_name(product))
+    return MemoryTotals.of_reviews(_analyzer(model), _events("reviews", reviews)).ask(question)
+
+
 def rank_products(
     reviews: Rows,
     *resources: str,
@@ -62,10 +77,13 @@ def rank_products(
     since: str | None = None,
     until: str | None = None,
     per: Per | None = None,
+    kind: TermKindName = "resource",
     model: ModelName = "default",
 ) -> ProductReport:
-    """The products most praised for their use of `resources`, which count as one."""
-    question = TopProducts("", resources, worst=worst, months=Months.written(since, until), per=per)
+    """The products most praised for their use of `resources`, which count as one. `kind` may make them aspects."""
+    question = TopProducts(
+        "", resources, worst=worst, months=Months.written(since, until), per=per, kind=term_kind(kind)
+    )
     return MemoryTotals.of_reviews(_analyzer(model), _events("reviews", reviews)).ask(question)
 
 
@@ -78,10 +96,11 @@ def periods(
     since: str | None = None,
     until: str | None = None,
     per: Per = "month",
+    kind: TermKindName = "resource",
     model: ModelName = "default",
 ) -> PeriodReport:
     """Reviews, praise and complaints in each period that has reviews, latest first: a product's, or all."""
-    question = Periods(domain, resource, _name(product), Months.written(since, until), per)
+    question = Periods(domain, resource, _name(product), Months.written(since, until), per, term_kind(kind))
     events = batch.only_domain(_events("reviews", reviews), question.domain)
     return MemoryTotals.of_reviews(_analyzer(model), events).ask(question)
 
@@ -113,14 +132,35 @@ def show_resource(
 ) -> ResourceEvidence:
     """Praise and complaints by product, and the latest `n` sentences of each kind. Raises `NotFound`."""
     sentences = LatestSentences(domain, resource, n, _name(product), Months.written(since, until))
-    totals = MemoryTotals.of_domain(_analyzer(model), _events("reviews", reviews), sentences.domain)
-    return totals.ask(ShowResource(sentences))
+    return _show(reviews, sentences, model)
+
+
+def show_aspect(
+    reviews: Rows,
+    domain: str,
+    aspect: str,
+    n: int = 5,
+    *,
+    product: str | int | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    model: ModelName = "default",
+) -> ResourceEvidence:
+    """As `show_resource`, for an aspect."""
+    return _show(
+        reviews, LatestSentences(domain, aspect, n, _name(product), Months.written(since, until), ASPECTS), model
+    )
 
 
 def show_photo(comments: Rows, photo: str | int, n: int = 200, *, model: ModelName = "default") -> PhotoEvidence:
     """Its rank, its PO by feature, and the latest `n` of the comments that count. Raises `NotFound`."""
     question = ShowPhoto(str(photo), n)
     return MemoryTotals.of_comments(_analyzer(model), _events("comments", comments), photo=question.photo).ask(question)
+
+
+def _show(reviews: Rows, sentences: LatestSentences, model: ModelName) -> ResourceEvidence:
+    totals = MemoryTotals.of_domain(_analyzer(model), _events("reviews", reviews), sentences.domain)
+    return totals.ask(ShowResource(sentences))
 
 
 def _name(product: str | int | None) -> str | None:

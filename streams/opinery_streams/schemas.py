@@ -18,6 +18,7 @@ _DIALECT = "http://json-schema.org/draft-07/schema#"  # which AsyncAPI's schemas
 _NAME = {"type": ["string", "integer"], "minLength": 1, "maxLength": MAX_FIELD_CHARACTERS}
 _OPTIONAL_NAME = {"type": ["string", "integer", "null"], "maxLength": MAX_FIELD_CHARACTERS}
 _FIELDS = {
+    "rating": {"description": "Its stars: a number above 0 and up to 10, or text such as 4/5. Any other is ignored"},
     "text": {"type": "string", "maxLength": MAX_TEXT_CHARACTERS},
     "time": {"type": ["string", "number", "null"], "description": "ISO 8601, or Unix seconds down to nanoseconds"},
 }

@@ -19,11 +19,12 @@ from opinery.base.events import decode
 from opinery.base.rows import PHOTO_SCORES
 from opinery.model.folder import Model
 from opinery.photos.ranking import rank_photos
+from opinery.questions.aspects import TopAspects
 from opinery.questions.memory import MemoryTotals
 from opinery.questions.products import TopProducts
 from opinery.questions.rankings import TopPhotos, TopResources
 from opinery.reviews.periods import Months
-from opinery.reviews.totals import LINKS, REVIEW_TOTALS, REVIEWS_BY_MONTH
+from opinery.reviews.totals import ASPECTS, LINKS, REVIEW_TOTALS, REVIEWS_BY_MONTH
 from opinery_streams.base.settings import Settings
 from opinery_streams.downloads.process import Child
 from opinery_streams.kafka.cluster import Cluster
@@ -218,10 +219,23 @@ class Deployment(ExitStack):
             near = [row | {"score": pytest.approx(row["score"], abs=1e-6)} for row in wanted]
             assert msgspec.to_builtins(self.ask(TopResources(domain))) == near
             assert updates[f"resources:{domain}"]["terms"] == near[:100]
+            self._assert_aspects(totals, domain, updates)
             for size in (1, 4) if wanted else ():
                 for when in {}, {"per": "quarter", "limit": 2}, {"months": self._middle_months(totals, domain)}:
                     question = TopProducts(domain, [row["term"] for row in wanted[:size]], worst=True, **when)
                     assert self.ask(question) == totals.ask(question)
+
+    def _assert_aspects(self, totals, domain, updates):
+        reviews = totals.reviews.get(domain, [])
+        wanted = totals.ask(TopAspects(domain)) if reviews else []
+        assert self.ask(TopAspects(domain)) == wanted
+        assert updates[f"resources:{domain}"]["aspects"] == msgspec.to_builtins(wanted[:100])
+        stored = dict(self.redis.zrange(f"{self.prefix}:aspects:{domain}", 0, -1, withscores=True))
+        assert stored == {row.aspect: row.reviews for row in wanted}
+        if wanted:
+            of_product = TopAspects(domain, product=reviews[0].product)
+            for question in of_product, TopProducts(domain, [row.aspect for row in wanted[:3]], kind=ASPECTS):
+                assert self.ask(question) == totals.ask(question)
 
     @staticmethod
     async def _assert_totals(store, reviews):

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import msgspec
 
 from opinery.base.errors import BadEvent
+from opinery.base.stars import stars_in
 
 MAX_TEXT_CHARACTERS = 100_000
 MAX_FIELD_CHARACTERS = 512
@@ -26,6 +27,7 @@ class Review(msgspec.Struct, omit_defaults=True, gc=False):
     text: str
     product: str | None = None
     time: datetime | None = None
+    rating: float | None = None  # its stars
 
 
 class Comment(msgspec.Struct, omit_defaults=True, gc=False):
@@ -62,6 +64,7 @@ class _Message(msgspec.Struct, gc=False):
 class _ReviewMessage(_Message, gc=False):
     domain: object = None
     product: object = None
+    rating: object = None
 
 
 class _CommentMessage(_Message, gc=False):
@@ -74,7 +77,7 @@ class _CommentMessage(_Message, gc=False):
 
 
 _DECODERS: dict[Kind, msgspec.json.Decoder[Any]] = {
-    "reviews": msgspec.json.Decoder(_ReviewMessage),
+    "reviews": msgspec.json.Decoder(_ReviewMessage, float_hook=float),  # so that a rating of 1e999 is only unusable
     "comments": msgspec.json.Decoder(_CommentMessage),
 }
 _OBJECT_DECODER = msgspec.json.Decoder(dict[str, Any])
@@ -164,6 +167,7 @@ def _validate(message: _ReviewMessage | _CommentMessage, default_id: str) -> Eve
             checked_text(message.text),
             _name("product", message.product),
             _time(message.time),
+            stars_in(message.rating),
         )
     if message.hide_photo is not None or message.show_photo is not None:
         return _visibility(message)

@@ -16,10 +16,15 @@ class RowIds:
 
     def fill(self, event: Event) -> Event:
         if isinstance(event, Review | Comment) and not event.id:
-            digest = blake2b(msgspec.json.encode(event), digest_size=12).digest()
+            digest = blake2b(msgspec.json.encode(_identity(event)), digest_size=12).digest()
             event.id = digest.hex()
             if event.time is None:
                 self._untimed[digest] += 1
                 if self._untimed[digest] > 1:
                     event.id += f"-{self._untimed[digest]}"
         return event
+
+
+def _identity(event: Review | Comment) -> Review | Comment:
+    """The fields that make an id. No more may join them, or a file that is published again would count twice."""
+    return msgspec.structs.replace(event, rating=None) if isinstance(event, Review) else event

@@ -7,6 +7,7 @@ import msgspec
 MILLION = 1_000_000  # sums are kept in millionths, so that their order can't change them
 PhotoScore: TypeAlias = Literal["quality", "po", "gs"]
 PHOTO_SCORES: tuple[PhotoScore, ...] = get_args(PhotoScore)
+TermKindName: TypeAlias = Literal["resource", "aspect"]
 
 
 class PhotoRow(msgspec.Struct, gc=False):
@@ -25,6 +26,15 @@ class ResourceRow(msgspec.Struct, gc=False):
     mentions: int
     praise: int
     complaints: int
+
+
+class AspectRow(msgspec.Struct, gc=False):
+    domain: str
+    aspect: str
+    reviews: int  # that praise or blame it
+    praise: int
+    complaints: int
+    stars: float | None  # what a complaint about it costs
 
 
 class ProductRow(msgspec.Struct, gc=False):

@@ -19,5 +19,5 @@ def require_in_order(months: Months) -> None:
 
 def plain_names(typed: Iterable[str]) -> list[str]:
     if not (names := list(filter(None, map(plain_term, typed)))):
-        raise OpineryError("name a resource, such as 'ink'")
+        raise OpineryError("name a resource, such as 'ink', or an aspect, such as 'price'")
     return names

@@ -11,7 +11,9 @@ from opinery.base.events import Comment, Review
 from opinery.base.rows import PhotoRow, ProductRow
 from opinery.photos.features import FEATURES_FILE
 from opinery.photos.rules import Evidence
-from opinery.reviews.rules import Polarity
+from opinery.reviews.rules import Findings, Polarity
+from opinery.reviews.terms import TermKind
+from opinery.reviews.totals import ASPECTS
 from opinery.text import sentences
 
 
@@ -55,14 +57,18 @@ class Sentences(msgspec.Struct):
     term: str
     praise: list[Remark]  # latest first
     complaints: list[Remark]
+    notes: list[str] = []  # on names that no review has
 
 
 class ResourceEvidence(msgspec.Struct):
+    """Of a resource or an aspect."""
+
     domain: str
     term: str
     products: list[ProductRow]  # those with praise or complaints, worst first
     praise: list[Remark]  # latest first
     complaints: list[Remark]
+    notes: list[str] = []  # on names that no review has
 
 
 def shown_comments(analyzer: Analyzer, comments: Sequence[Comment]) -> list[ShownComment]:
@@ -86,15 +92,22 @@ def by_feature(analyzer: Analyzer, comments: Sequence[ShownComment]) -> list[Fea
     return sorted(rows, key=lambda row: (-abs(row.po), row.feature or ""))
 
 
-def remarks(analyzer: Analyzer, reviews: Sequence[Review], term: str, polarity: Polarity) -> list[Remark]:
-    """For each review, its first sentence that says so."""
+def remarks(
+    analyzer: Analyzer, reviews: Sequence[Review], kind: TermKind, terms: Sequence[str], polarity: Polarity
+) -> list[Remark]:
+    """For each review, its first sentence that says so of the first of the terms that it has."""
     found = []
     for review in reviews:
-        (findings,) = analyzer.review_rules.read([review.text])
-        if usage := next(
-            (each for each in findings.usages if (each.resource, each.polarity) == (term, polarity)), None
-        ):
-            start, end = sentences.Sentences(analyzer.reader, [review.text]).around(0, usage.start, usage.end)
-            span = usage.start - start, usage.end - start
-            found.append(Remark(review.id, review.product, review.time, review.text[start:end], *span))
+        (findings,) = analyzer.review_rules.read([review.text], [review.domain])
+        spans = _spans(findings, kind, polarity)
+        if span := next((span for term in terms for its_term, span in spans if its_term == term), None):
+            start, end = sentences.Sentences(analyzer.reader, [review.text]).around(0, *span)
+            marked = span[0] - start, span[1] - start
+            found.append(Remark(review.id, review.product, review.time, review.text[start:end], *marked))
     return found
+
+
+def _spans(findings: Findings, kind: TermKind, polarity: Polarity) -> list[tuple[str, tuple[int, int]]]:
+    if kind is ASPECTS:
+        return [(each.aspect, (each.start, each.end)) for each in findings.aspects if each.polarity == polarity]
+    return [(each.resource, (each.start, each.end)) for each in findings.usages if each.polarity == polarity]

@@ -18,10 +18,11 @@ from opinery.photos.totals import PHOTO_TOTALS
 from opinery.questions.rankings import TopPhotos
 from opinery.questions.showing import LatestSentences
 from opinery.questions.source import Question, RankedPhoto, Result
+from opinery.questions.terms import synonyms_by_kind
 from opinery.reviews.contribution import ReviewContribution, by_domain
 from opinery.reviews.ranking import rank_terms
 from opinery.reviews.rules import Polarity
-from opinery.reviews.synonyms import read_synonyms
+from opinery.reviews.terms import TermKind
 from opinery.reviews.totals import LINKS, TERM_KINDS
 from opinery.totals.total import Columns, Key, Scope, Total
 
@@ -107,8 +108,8 @@ class MemoryTotals:
         if domain not in self.reviews:
             raise NotFound(f"no review has the domain {domain!r}")
 
-    async def synonyms(self) -> Mapping[str, str]:
-        return read_synonyms(self._analyzer.model)
+    async def synonyms(self, kind: TermKind) -> Mapping[str, str]:
+        return synonyms_by_kind(self._analyzer.model)[kind]
 
     async def ranked_resources(self, domain: str, limit: int | None) -> list[tuple[str, float]]:
         return rank_terms(self._analyzer.review_rules.solve(self.table(LINKS, (domain,)), {}).scores)[:limit]

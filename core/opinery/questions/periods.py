@@ -1,7 +1,7 @@
 """Asks for a term's praise and complaints in each period."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from opinery.questions.arguments import plain_names, require_in_order
 from opinery.questions.source import TotalsSource
 from opinery.questions.terms import NO_REVIEWS, find_terms
 from opinery.reviews.periods import ALL_TIME, PERS, Months, Per, period_name
-from opinery.reviews.products import ReviewCounts, by_period
+from opinery.reviews.products import ProductTotals, ReviewCounts, by_period, remarks_by_month
 from opinery.reviews.terms import RemarkCounts, TermKind
 from opinery.reviews.totals import RESOURCES, REVIEWS_BY_MONTH, REVIEWS_BY_PRODUCT
 
@@ -24,17 +24,17 @@ class PeriodReport(NamedTuple):
 
 @dataclass
 class Periods:
-    """It takes time that depends only on how many months the domain has."""
+    """For one term, it takes time that depends only on how many months the domain has."""
 
     domain: str
-    name: str  # of a term, as the user writes it
+    name: str  # as the user writes it. Names with commas between them count as one term.
     product: str | None = None  # with None, the whole domain
     months: Months = ALL_TIME
     per: Per = "month"
     kind: TermKind = RESOURCES
 
     def __post_init__(self) -> None:
-        (self.name,) = plain_names([self.name])
+        self.names = plain_names(self.name.split(","))
         require_one_of("per", self.per, PERS)
         require_in_order(self.months)
         self.domain = fold(self.domain)
@@ -42,19 +42,28 @@ class Periods:
     async def answer(self, source: TotalsSource) -> PeriodReport:
         domain, product = self.domain, self.product
         await source.require_domain(domain)
-        found, notes = await find_terms(source, self.kind, [domain], [self.name])
+        found, notes = await find_terms(source, self.kind, [domain], self.names)
         if not found:
             return PeriodReport([], notes)
         if not (reviews := await self._reviews_by_month(source)):
             return PeriodReport([], [NO_REVIEWS if product is None else f"{domain}: no review names {product!r}."])
-        (term,) = found[domain]
-        keys = {month: (term, product, month) for month in reviews if month in self.months}
-        remarks = await source.read(self.kind.months, (domain,), keys.values())
-        counts = {month: ReviewCounts(reviews[month], *remarks.get(key, RemarkCounts())) for month, key in keys.items()}
+        months = [month for month in reviews if month in self.months]
+        remarks = await self._remarks_by_month(source, found[domain], months)
+        counts = {month: ReviewCounts(reviews[month], *remarks.get(month, RemarkCounts())) for month in months}
         return PeriodReport(
             [PeriodRow(period, *each) for period, each in reversed(by_period(counts, self.per))],
-            [f"{domain}: {note}" for note in left_out_by_time(Counter(reviews), self.months)],
+            [*notes, *(f"{domain}: {note}" for note in left_out_by_time(Counter(reviews), self.months))],
         )
+
+    async def _remarks_by_month(
+        self, source: TotalsSource, terms: Sequence[str], months: Sequence[int | None]
+    ) -> Mapping[int | None, RemarkCounts]:
+        if len(terms) > 1:
+            groups = {term: await source.read(self.kind.groups, (term, self.domain)) for term in terms}
+            return await source.compute(lambda: remarks_by_month(ProductTotals({}, groups), self.product))
+        keys = [(terms[0], self.product, month) for month in months]
+        remarks = await source.read(self.kind.months, (self.domain,), keys)
+        return {month: counts for (_, _, month), counts in remarks.items()}
 
     async def _reviews_by_month(self, source: TotalsSource) -> Mapping[int | None, int]:
         reviews = await source.read(REVIEWS_BY_MONTH, (self.domain,))

@@ -1,11 +1,10 @@
-"""Asks what stands behind a row: a resource's sentences and products, or a photo's comments."""
+"""Asks what stands behind a row: a term's sentences and products, or a photo's comments."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from opinery.analysis.analyzer import Analyzer
 from opinery.base.errors import NotFound
-from opinery.base.events import Review, fold
+from opinery.base.events import fold
 from opinery.base.rows import ProductRow
 from opinery.questions import evidence
 from opinery.questions.arguments import plain_names, require_count, require_in_order
@@ -52,9 +51,11 @@ class LatestSentences:
 
         async def latest(polarity: Polarity) -> list[Remark]:
             reviews = await source.latest_reviews(self, terms, polarity)
-            return await source.analyse(lambda analyzer: _remarks_on_any(analyzer, reviews, terms, polarity))
+            return await source.analyse(
+                lambda analyzer: evidence.remarks(analyzer, reviews, self.kind, terms, polarity)
+            )
 
-        return Sentences(", ".join(terms), await latest("praise"), await latest("complaint"))
+        return Sentences(", ".join(terms), await latest("praise"), await latest("complaint"), notes)
 
 
 @dataclass
@@ -72,7 +73,7 @@ class ShowResource:
             for row in (await ranking.answer(source)).rows
             if isinstance(row, ProductRow) and asked.product in (None, row.product) and (row.praise or row.complaints)
         ]
-        return ResourceEvidence(asked.domain, found.term, products, found.praise, found.complaints)
+        return ResourceEvidence(asked.domain, found.term, products, found.praise, found.complaints, found.notes)
 
 
 @dataclass
@@ -91,11 +92,3 @@ class ShowPhoto:
         comments = await source.counting_comments(self.photo, self.limit)
         shown = await source.analyse(lambda analyzer: evidence.shown_comments(analyzer, comments)[: self.limit])
         return PhotoEvidence(*ranked, await source.analyse(lambda it: evidence.by_feature(it, shown)), shown)
-
-
-def _remarks_on_any(
-    analyzer: Analyzer, reviews: Sequence[Review], terms: Sequence[str], polarity: Polarity
-) -> list[Remark]:
-    """One for each review, in their order."""
-    found = {each.id: each for term in reversed(terms) for each in evidence.remarks(analyzer, reviews, term, polarity)}
-    return [found[review.id] for review in reviews if review.id in found]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 from opinery.base.events import Comment, Review
 from opinery.base.rows import PhotoRow
 from opinery.reviews.rules import Polarity
+from opinery.reviews.terms import TermKind
 from opinery.totals.total import Columns, Key, Scope, Total
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class TotalsSource(Protocol):
     async def require_domain(self, domain: str) -> None:
         """Raises `NotFound`."""
 
-    async def synonyms(self) -> Mapping[str, str]: ...
+    async def synonyms(self, kind: TermKind) -> Mapping[str, str]: ...
 
     async def ranked_resources(self, domain: str, limit: int | None) -> list[tuple[str, float]]:
         """Terms and scores, best first."""

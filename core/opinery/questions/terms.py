@@ -5,17 +5,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from opinery.model.folder import Model
 from opinery.questions.source import TotalsSource
+from opinery.reviews.aspects.names import aspect_synonyms
 from opinery.reviews.lookup import find_term, near_terms, spellings
+from opinery.reviews.synonyms import read_synonyms
 from opinery.reviews.terms import TermKind
-from opinery.reviews.totals import REVIEWS_BY_PRODUCT
+from opinery.reviews.totals import ASPECTS, RESOURCES, REVIEWS_BY_PRODUCT
 
 NO_REVIEWS = "There are no reviews."
+_SPEAKS_OF = {"resource": "speaks of using", "aspect": "praises or blames"}
 
 
 class FoundTerms(NamedTuple):
     by_domain: dict[str, list[str]]  # only the domains that have any
     notes: list[str]
+
+
+def synonyms_by_kind(model: Model) -> dict[TermKind, Mapping[str, str]]:
+    return {RESOURCES: read_synonyms(model), ASPECTS: aspect_synonyms(model)}
 
 
 async def chosen_domains(source: TotalsSource, domain: str) -> list[str]:
@@ -34,7 +42,7 @@ async def find_terms(source: TotalsSource, kind: TermKind, domains: Sequence[str
 
     if not any([await source.has_rows(REVIEWS_BY_PRODUCT, (domain,)) for domain in domains]):
         return FoundTerms({}, [NO_REVIEWS])
-    synonyms = await source.synonyms()
+    synonyms = await source.synonyms(kind)
     possible = possible_terms(names, synonyms)
     found: dict[str, list[str]] = {}
     known: set[str] = set()
@@ -45,7 +53,7 @@ async def find_terms(source: TotalsSource, kind: TermKind, domains: Sequence[str
             known.update(terms)
     if unknown := [name for name in names if name not in known]:
         every_term = [await mentions_of(domain, None) for domain in domains]
-        return FoundTerms(found, await source.compute(partial(_not_spoken_of, unknown, every_term)))
+        return FoundTerms(found, await source.compute(partial(_not_spoken_of, kind, unknown, every_term)))
     return FoundTerms(found, [])
 
 
@@ -56,12 +64,12 @@ def possible_terms(names: Sequence[str], synonyms: Mapping[str, str]) -> set[str
     return forms | {synonyms[form] for form in forms if form in synonyms}
 
 
-def _not_spoken_of(names: Sequence[str], domains: Iterable[Mapping[str, int]]) -> list[str]:
-    """A note on each unknown resource, with hints from the domains' mentions."""
+def _not_spoken_of(kind: TermKind, names: Sequence[str], domains: Iterable[Mapping[str, int]]) -> list[str]:
+    """A note on each unknown name, with hints from the domains' mentions."""
     mentions = sum(map(Counter, domains), Counter[str]())
     notes = []
     for name in names:
         near = near_terms(name, mentions)
         hint = f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
-        notes.append(f"No review speaks of using {name!r}.{hint}")
+        notes.append(f"No review {_SPEAKS_OF[kind.name]} {name!r}.{hint}")
     return notes

@@ -1,4 +1,4 @@
-"""Ranks a domain's products by how reviews speak of their use of a resource."""
+"""Ranks a domain's products by how reviews speak of some resources or aspects."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -78,6 +78,15 @@ class ProductRanking:
 
     def _score(self, reviews: int, praise: int, complaints: int) -> float:
         return round((praise - complaints + self._prior * self._share) / (reviews + self._prior), 6)
+
+
+def remarks_by_month(totals: ProductTotals, product: str | None) -> dict[int | None, RemarkCounts]:
+    """On any of the terms, with each review counted once. With no product, the whole domain's."""
+    months: Sums[int | None] = Sums()
+    for (its_product, month, _), remarks in _remarks_on_any(totals).items():
+        if product in (None, its_product):
+            months.add(month, remarks)
+    return {month: RemarkCounts(*counts) for month, counts in months.items()}
 
 
 def by_period(months: Mapping[int | None, Sequence[int]], per: Per) -> list[tuple[str, ReviewCounts]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import msgspec
 
+from opinery.base.rows import TermKindName
 from opinery.reviews.contribution import ReviewContribution, by_domain
 from opinery.reviews.rules import Polarity
 from opinery.totals.total import Additions, Total
@@ -35,10 +36,12 @@ class TermKind:
 
     def __init__(
         self,
+        name: TermKindName,
         prefix: str,
         mentions: Callable[[Sequence[ReviewContribution]], Mapping[str, int]],
         praised_and_blamed: Callable[[ReviewContribution], tuple[Sequence[str], Sequence[str]]],
     ) -> None:
+        self.name = name
         self.prefix = prefix  # of the names of its totals, and of its indexes of sentences
         self._mentions, self._praised_and_blamed = mentions, praised_and_blamed
         self.terms: Total[ReviewContribution, str, TermCounts] = Total(f"{prefix}terms", str, TermCounts, self._by_term)

@@ -1,4 +1,7 @@
-"""The ranking agent: reruns MRE for the domains that changed, starting from their previous scores."""
+"""The ranking agent: reruns MRE for the domains that changed, starting from their previous scores.
+
+It also writes their rankings of aspects.
+"""
 
 import asyncio
 import logging
@@ -8,6 +11,7 @@ from contextlib import ExitStack
 
 from opinery.analysis.analyzer import Analyzer
 from opinery.analysis.parallel import helper_processes, its_analyzer
+from opinery.questions.aspects import judged_aspects
 from opinery.reviews.ranking import rank_terms
 from opinery.reviews.totals import LINKS
 from opinery_streams.agents.context import Context
@@ -15,7 +19,8 @@ from opinery_streams.base.settings import Settings
 from opinery_streams.store.connection import Store
 from opinery_streams.store.lease import Lease
 from opinery_streams.store.queues import domains_to_rank
-from opinery_streams.store.results import read_scores, write_ranking
+from opinery_streams.store.results import read_scores, write_aspects, write_ranking
+from opinery_streams.store.source import RedisTotals
 from opinery_streams.store.totals import count_rows, read_total
 
 log = logging.getLogger(__name__)
@@ -48,6 +53,8 @@ async def rank(context: Context, lease: Lease) -> None:
                         return  # the domain stays marked for the lease's next holder, which starts its own helper
                 else:
                     ranked = await _solve(store, analyzer, domain)
+                aspects = await judged_aspects(RedisTotals(store), domain)
+                await write_aspects(store, lease, domain, {name: each.mentions for name, each in aspects.items()})
                 await write_ranking(store, lease, label, domain, ranked)
                 context.health.beat(queue.name)
             worked = time.monotonic() - started

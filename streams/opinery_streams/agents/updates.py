@@ -9,6 +9,7 @@ import msgspec
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaError
 
+from opinery.questions.aspects import TopAspects
 from opinery.questions.rankings import TopResources
 from opinery_streams.agents.context import Context
 from opinery_streams.base.outages import describe, is_refusal
@@ -76,7 +77,8 @@ async def _store_scores(context: Context, lease: Lease, marks: list[bytes]) -> t
     for change in changes:
         if isinstance(change, RankingChanged):
             terms = await TopResources(limit=ANNOUNCED_TERMS).rows(RedisTotals(store), change.domain)
-            updates.append(ResourcesUpdate(version, change.domain, terms))
+            aspects = await TopAspects(limit=ANNOUNCED_TERMS).rows(RedisTotals(store), change.domain)
+            updates.append(ResourcesUpdate(version, change.domain, terms, aspects))
     await transaction.commit()
     return version, updates
 

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from opinery.base.rows import ResourceRow
+from opinery.base.rows import AspectRow, ResourceRow
 
 ANNOUNCED_TERMS = 100
 
@@ -27,6 +27,7 @@ class ResourcesUpdate(msgspec.Struct, tag="resources"):
     version: int
     domain: str
     terms: list[ResourceRow]
+    aspects: list[AspectRow] = []  # older messages in the topic have none
 
     @property
     def key(self) -> str:

@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 
 from opinery.base.errors import OpineryError
-from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.base.rows import AspectRow, PhotoRow, PhotoScore, ResourceRow
+from opinery.questions.aspects import TopAspects
 from opinery.questions.periods import without_time
 from opinery.questions.rankings import TopPhotos, TopResources
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
-from opinery_streams.cli.options import ModelChoice, View, When
+from opinery_streams.cli.options import ModelChoice, Terms, View, When
 from opinery_streams.cli.output import print_json_lines, print_rows, say
 from opinery_streams.cli.products import period_question, print_periods, print_report, product_option, product_question
 from opinery_streams.files import Layout
@@ -31,8 +32,9 @@ def analyze() -> None:
 @options.files
 @_each
 @options.domain
-@options.resources
-@click.option("--periods", is_flag=True, help="A row for each month, or each --per, with the resource's remarks.")
+@click.option("--aspects", "by_aspect", is_flag=True, help="Rank what reviews judge, in place of resources.")
+@options.terms
+@click.option("--periods", is_flag=True, help="A row for each month, or each --per, with praise and complaints.")
 @product_option
 @options.when
 @options.view
@@ -42,7 +44,8 @@ def reviews(
     files: list[Path],
     each: bool,
     domain: str,
-    resources: list[str],
+    by_aspect: bool,
+    terms: Terms,
     periods: bool,
     product: str | None,
     when: When,
@@ -50,14 +53,16 @@ def reviews(
     layout: Layout,
     choice: ModelChoice,
 ) -> None:
-    """What each kind of product uses up; with --resource, which products are praised or blamed for it."""
-    if each and (resources or when.per or view.worst):
-        raise click.UsageError("--each ranks nothing, so it takes no --resource, --per or --worst")
-    if when.per and not resources:
-        raise click.UsageError("--per shows each product's trend: name a resource with --resource")
-    if product is not None and not periods:
-        raise click.UsageError("--product goes with --periods")
-    by_period = period_question(domain, resources, product, when, view) if periods else None
+    """What each kind of product uses up; with --resource or --aspect, which products are praised or blamed."""
+    if each and (terms.names or by_aspect or when.per or view.worst):
+        raise click.UsageError("--each ranks nothing, so it takes no --resource, --aspect, --aspects, --per or --worst")
+    if by_aspect and (terms.names or periods):
+        raise click.UsageError("--aspects ranks aspects, so it takes no --resource, --aspect or --periods")
+    if when.per and not terms.names:
+        raise click.UsageError("--per shows each product's trend: name a resource with --resource, or an --aspect")
+    if product is not None and not (periods or by_aspect):
+        raise click.UsageError("--product goes with --periods or --aspects")
+    by_period = period_question(domain, terms, product, when, view) if periods else None
     from opinery.analysis import batch
     from opinery.questions import findings
     from opinery.questions.memory import MemoryTotals
@@ -69,7 +74,7 @@ def reviews(
         analyzer, events = load_analyzer(choice), inputs.events("reviews", files)
         if domain:
             events = batch.only_domain(events, domain)
-        if when.months.is_bounded and not resources:  # products are picked from monthly totals, as in `top`
+        if when.months.is_bounded and not terms.names:  # products are picked from monthly totals, as in `top`
             events = batch.only_months(events, when.months, timed)
         if each:
             results = batch.each_review(analyzer, events, inputs.reject_event)
@@ -88,13 +93,15 @@ def reviews(
                 raise OpineryError(f"no review has the domain {domain!r}")
             if by_period:
                 print_periods(totals.ask(by_period), limit, view.format_)
-            elif resources:
-                print_report(totals.ask(product_question(domain, resources, when, view, limit)), when, view.format_)
+            elif terms.names:
+                print_report(totals.ask(product_question(domain, terms, when, view, limit)), when, view.format_)
                 if domains and not any(review.product for reviews in domains.values() for review in reviews):
                     say("If a column names the product, add --column product=NAME.")
             elif timed and not domains:
                 say("No review is from that time.")
-                print_rows(ResourceRow, [], view.format_)
+                print_rows(AspectRow if by_aspect else ResourceRow, [], view.format_)
+            elif by_aspect:
+                print_rows(AspectRow, totals.ask(TopAspects(domain, limit, view.worst, product)), view.format_)
             else:
                 print_rows(ResourceRow, totals.ask(TopResources(domain, limit, view.worst)), view.format_)
         if timed:

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from opinery.base.errors import OpineryError
 from opinery.base.events import KINDS, fold
-from opinery.base.rows import PHOTO_SCORES
+from opinery.base.rows import PHOTO_SCORES, TermKindName
 from opinery.model.folder import METHODS, Method, Model
 from opinery.reviews.lookup import plain_term
 from opinery.reviews.periods import PERS, Months, Per, first_month, last_month
@@ -86,6 +86,34 @@ def _month_option(flag: str, parse: Callable[[str], int], help_: str) -> Decorat
     return click.option(flag, metavar="WHEN", callback=month, help=help_)
 
 
+def _names_option(kind: TermKindName) -> Decorator:
+    return click.option(
+        f"--{kind}",
+        f"{kind}s",
+        multiple=True,
+        help=f"Count praise and complaints on this {kind}. Repeat it, or use commas, to count several as one.",
+        callback=lambda _, __, given: list(dict.fromkeys(filter(None, map(plain_term, ",".join(given).split(","))))),
+    )
+
+
+@dataclass(frozen=True)
+class Terms:
+    resources: list[str]
+    aspects: list[str]
+
+    def __post_init__(self) -> None:
+        if self.resources and self.aspects:
+            raise click.UsageError("give --resource or --aspect, not both")
+
+    @property
+    def names(self) -> list[str]:
+        return self.resources or self.aspects
+
+    @property
+    def kind(self) -> TermKindName:
+        return "aspect" if self.aspects else "resource"
+
+
 @dataclass(frozen=True)
 class When:
     since: int | None
@@ -144,13 +172,7 @@ min_comments = click.option(
     "--min-comments", type=click.IntRange(0), default=0, metavar="N", help="Only photos with N or more that count."
 )
 domain = click.option("--domain", callback=_folded, help="Only this kind of product.")
-resources = click.option(
-    "--resource",
-    "resources",
-    multiple=True,
-    help="Rank products by this resource. Repeat it, or use commas, to count several as one.",
-    callback=lambda _, __, given: list(dict.fromkeys(filter(None, map(plain_term, ",".join(given).split(","))))),
-)
+terms = _group("terms", Terms, _names_option("resource"), _names_option("aspect"))
 when = _group(
     "when",
     When,

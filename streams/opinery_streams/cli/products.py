@@ -8,20 +8,21 @@ from msgspec import Struct
 from opinery.base.rows import PeriodRow, ProductRow, TrendRow
 from opinery.questions.periods import PeriodReport, Periods
 from opinery.questions.products import ProductReport, TopProducts
-from opinery_streams.cli.options import View, When
+from opinery.reviews.totals import term_kind
+from opinery_streams.cli.options import Terms, View, When
 from opinery_streams.cli.output import Format, print_rows, say
 
-product_option = click.option("--product", help="Only this product's periods.")
+product_option = click.option("--product", help="Only this product.")
 
 
-def product_question(domain: str, resources: Sequence[str], when: When, view: View, limit: int | None) -> TopProducts:
-    return TopProducts(domain, resources, view.worst, limit, when.months, when.per)
+def product_question(domain: str, terms: Terms, when: When, view: View, limit: int | None) -> TopProducts:
+    return TopProducts(domain, terms.names, view.worst, limit, when.months, when.per, kind=term_kind(terms.kind))
 
 
-def period_question(domain: str, resources: Sequence[str], product: str | None, when: When, view: View) -> Periods:
-    if not domain or len(resources) != 1 or view.worst:
-        raise click.UsageError("periods take a --domain and one --resource, and no --worst")
-    return Periods(domain, resources[0], product, when.months, when.per or "month")
+def period_question(domain: str, terms: Terms, product: str | None, when: When, view: View) -> Periods:
+    if not domain or not terms.names or view.worst:
+        raise click.UsageError("periods take a --domain and a --resource or --aspect, and no --worst")
+    return Periods(domain, ",".join(terms.names), product, when.months, when.per or "month", term_kind(terms.kind))
 
 
 def print_report(report: ProductReport, when: When, format_: Format) -> None:

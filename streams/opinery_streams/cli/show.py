@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import msgspec
 
-from opinery.base.rows import ProductRow
+from opinery.base.rows import ProductRow, TermKindName
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 _TABLE_COMMENTS = 20
 _TABLE_ROWS = 12
+_TERM_HELP = """praise and complaints by product, and the latest sentences of each kind.
+
+Terms with commas between them count as one."""
 
 
 class _Sentence(msgspec.Struct):
@@ -118,14 +121,24 @@ def _print_photo(found: "PhotoEvidence", count: int | None, format_: Format) -> 
             _print_comment(comment)
 
 
-@show.command()
-@click.argument("domain")
-@click.argument("term")
-@click.option("--product", help="Only this product.")
-@click.option("-n", "count", type=click.IntRange(1), default=5, show_default=True, help="Sentences of each kind.")
-@options.format_
-@_from_files_or_deployment
-def resource(
+def _term_command(kind: TermKindName) -> None:
+    @show.command(kind, help=f"The {kind}'s {_TERM_HELP}")
+    @click.argument("domain")
+    @click.argument("term")
+    @click.option("--product", help="Only this product.")
+    @click.option("-n", "count", type=click.IntRange(1), default=5, show_default=True, help="Sentences of each kind.")
+    @options.format_
+    @_from_files_or_deployment
+    def command(**given: Any) -> None:
+        _show_term(kind, **given)
+
+
+_term_command("resource")
+_term_command("aspect")
+
+
+def _show_term(
+    kind: TermKindName,
     domain: str,
     term: str,
     product: str | None,
@@ -136,19 +149,19 @@ def resource(
     choice: ModelChoice,
     settings: Settings,
 ) -> None:
-    """A resource's praise and complaints by product, and the latest sentences of each kind.
-
-    Terms with commas between them count as one.
-    """
     if not files:
-        _print_resource(
-            _ask(settings, lambda client: client.show_resource(domain, term, count, product=product)), format_
-        )
+
+        def question(client: "AsyncClient") -> Awaitable["ResourceEvidence"]:
+            show_term = client.show_aspect if kind == "aspect" else client.show_resource
+            return show_term(domain, term, count, product=product)
+
+        _print_resource(_ask(settings, question), format_)
         return
     from opinery.questions.memory import MemoryTotals
     from opinery.questions.showing import LatestSentences, ShowResource
+    from opinery.reviews.totals import term_kind
 
-    sentences = LatestSentences(domain, term, count, product)
+    sentences = LatestSentences(domain, term, count, product, kind=term_kind(kind))
     with Inputs(replace(layout, fallbacks={"domain": sentences.domain}), "reviews") as inputs:
         analyzer, events = load_analyzer(choice), inputs.events("reviews", files)
         totals = MemoryTotals.of_domain(analyzer, events, sentences.domain, inputs.reject_event)
@@ -156,6 +169,8 @@ def resource(
 
 
 def _print_resource(found: "ResourceEvidence", format_: Format) -> None:
+    for note in found.notes:
+        say(note)
     if format_ == "jsonl":
         print_json_lines([found])
     elif format_ == "csv":

@@ -4,12 +4,13 @@ from collections.abc import Awaitable, Callable
 
 import click
 
-from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.base.rows import AspectRow, PhotoRow, PhotoScore, ResourceRow
+from opinery.questions.aspects import TopAspects
 from opinery.questions.rankings import TopPhotos, TopResources
 from opinery.questions.source import Result, TotalsSource
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
-from opinery_streams.cli.options import View, When
+from opinery_streams.cli.options import Terms, View, When
 from opinery_streams.cli.output import print_rows
 from opinery_streams.cli.products import period_question, print_periods, print_report, product_option, product_question
 from opinery_streams.cli.services import ask
@@ -44,28 +45,41 @@ def resources(domain: str, view: View, settings: Settings) -> None:
 
 @top.command()
 @options.domain
-@options.resources
+@product_option
+@options.view
+@options.settings
+def aspects(domain: str, product: str | None, view: View, settings: Settings) -> None:
+    """What reviews judge most, and the stars that a complaint costs; with --worst, what they blame most."""
+    rows = _ask(settings, TopAspects(domain, view.limit(), view.worst, product).answer)
+    print_rows(AspectRow, rows, view.format_)
+
+
+@top.command()
+@options.domain
+@options.terms
 @options.when
 @options.view
 @options.settings
-def products(domain: str, resources: list[str], when: When, view: View, settings: Settings) -> None:
-    """The products most praised for their use of a resource; with --worst, those most blamed."""
-    if not resources:
-        raise click.UsageError("name a resource with --resource; `opinery top resources` lists them")
-    question = product_question(domain, resources, when, view, view.limit())
+def products(domain: str, terms: Terms, when: When, view: View, settings: Settings) -> None:
+    """The products most praised for a resource or an aspect; with --worst, those most blamed."""
+    if not terms.names:
+        raise click.UsageError(
+            "name a resource with --resource, or an --aspect; `top resources` and `top aspects` list them"
+        )
+    question = product_question(domain, terms, when, view, view.limit())
     print_report(_ask(settings, question.answer), when, view.format_)
 
 
 @top.command()
 @options.domain
-@options.resources
+@options.terms
 @product_option
 @options.when
 @options.view
 @options.settings
-def periods(domain: str, resources: list[str], product: str | None, when: When, view: View, settings: Settings) -> None:
-    """A resource's praise and complaints in each month, or with --per each quarter or year, latest first."""
-    question, limit = period_question(domain, resources, product, when, view), view.limit()
+def periods(domain: str, terms: Terms, product: str | None, when: When, view: View, settings: Settings) -> None:
+    """Praise and complaints on a resource or an aspect in each month, or each --per, latest first."""
+    question, limit = period_question(domain, terms, product, when, view), view.limit()
     print_periods(_ask(settings, question.answer), limit, view.format_)
 
 

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from opinery.base.events import fold
 from opinery.base.frames import text_of
-from opinery.base.rows import PhotoRow, PhotoScore, ResourceRow
+from opinery.base.rows import AspectRow, PhotoRow, PhotoScore, ResourceRow, TermKindName
 from opinery.photos.rules import CommentScores
+from opinery.questions.aspects import TopAspects
 from opinery.questions.evidence import PhotoEvidence, ResourceEvidence, Sentences
 from opinery.questions.periods import PeriodReport, Periods
 from opinery.questions.products import ProductReport, TopProducts
@@ -12,7 +14,8 @@ from opinery.questions.rankings import TopPhotos, TopResources
 from opinery.questions.showing import LatestSentences, ShowPhoto, ShowResource
 from opinery.questions.source import Question, Result
 from opinery.reviews.periods import Months, Per
-from opinery.reviews.rules import Usage
+from opinery.reviews.rules import Aspect, Usage
+from opinery.reviews.totals import ASPECTS, term_kind
 from opinery_streams.base.settings import Settings
 from opinery_streams.client.base import plainly
 from opinery_streams.client.orders import Orders
@@ -56,6 +59,13 @@ class AsyncClient(Orders):
         return await self._ask(TopResources(domain, n, worst))
 
     @plainly
+    async def top_aspects(
+        self, domain: str = "", n: int | None = 20, *, product: str | None = None, worst: bool = False
+    ) -> list[AspectRow]:
+        """The most judged first, or with `worst` the most blamed. With no domain, the top of each."""
+        return await self._ask(TopAspects(domain, n, worst, product))
+
+    @plainly
     async def top_products(
         self,
         domain: str,
@@ -66,9 +76,11 @@ class AsyncClient(Orders):
         until: str | None = None,
         per: Per | None = None,
         max_rows: int | None = None,
+        kind: TermKindName = "resource",
     ) -> ProductReport:
         """`n` counts products. With `per` each has many rows, which `max_rows` counts."""
-        return await self._ask(TopProducts(domain, resources, worst, n, Months.written(since, until), per, max_rows))
+        months = Months.written(since, until)
+        return await self._ask(TopProducts(domain, resources, worst, n, months, per, max_rows, term_kind(kind)))
 
     @plainly
     async def periods(
@@ -80,9 +92,10 @@ class AsyncClient(Orders):
         since: str | None = None,
         until: str | None = None,
         per: Per = "month",
+        kind: TermKindName = "resource",
     ) -> PeriodReport:
         """Reviews, praise and complaints in each period that has reviews, latest first: a product's, or all."""
-        return await self._ask(Periods(domain, resource, product, Months.written(since, until), per))
+        return await self._ask(Periods(domain, resource, product, Months.written(since, until), per, term_kind(kind)))
 
     @plainly
     async def show_photo(self, photo: str | int, n: int = 200) -> PhotoEvidence:
@@ -106,6 +119,21 @@ class AsyncClient(Orders):
         )
 
     @plainly
+    async def show_aspect(
+        self,
+        domain: str,
+        aspect: str,
+        n: int = 5,
+        *,
+        product: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+    ) -> ResourceEvidence:
+        """As `show_resource`, for an aspect."""
+        months = Months.written(since, until)
+        return await self._ask(ShowResource(LatestSentences(domain, aspect, n, product, months, ASPECTS)))
+
+    @plainly
     async def sentences(
         self,
         domain: str,
@@ -115,14 +143,22 @@ class AsyncClient(Orders):
         product: str | None = None,
         since: str | None = None,
         until: str | None = None,
+        kind: TermKindName = "resource",
     ) -> Sentences:
         """As `show_resource`, but with no products, so it is quick however many there are."""
-        return await self._ask(LatestSentences(domain, resource, n, product, Months.written(since, until)))
+        months = Months.written(since, until)
+        return await self._ask(LatestSentences(domain, resource, n, product, months, term_kind(kind)))
 
     @plainly
     async def read_review(self, text: str) -> list[Usage]:
         """With the deployment's model. Nothing is published."""
         return await self._connections.analyse(lambda it: it.review_rules.read([text_of(text)])[0].usages)
+
+    @plainly
+    async def read_aspects(self, text: str, *, domain: str = "") -> list[Aspect]:
+        """With the deployment's model. `domain` tells the product itself from its aspects."""
+        texts, domains = [text_of(text)], [fold(domain)]
+        return await self._connections.analyse(lambda it: it.review_rules.read(texts, domains)[0].aspects)
 
     @plainly
     async def read_comment(self, text: str) -> CommentScores:

@@ -68,12 +68,15 @@ class Client:
     top_photos = _blocking(AsyncClient.top_photos)
     domains = _blocking(AsyncClient.domains)
     top_resources = _blocking(AsyncClient.top_resources)
+    top_aspects = _blocking(AsyncClient.top_aspects)
     top_products = _blocking(AsyncClient.top_products)
     periods = _blocking(AsyncClient.periods)
     show_photo = _blocking(AsyncClient.show_photo)
     show_resource = _blocking(AsyncClient.show_resource)
+    show_aspect = _blocking(AsyncClient.show_aspect)
     sentences = _blocking(AsyncClient.sentences)
     read_review = _blocking(AsyncClient.read_review)
+    read_aspects = _blocking(AsyncClient.read_aspects)
     read_comment = _blocking(AsyncClient.read_comment)
 
     def publish(self, kind: Kind, rows: Row | Rows) -> int:

@@ -77,6 +77,13 @@ def region(cell: object) -> str | None:
     return "NA" if cell == "NA" else value(cell)  # North America, or Namibia
 
 
+def rating(cell: object) -> str | None:
+    """No row is refused for its rating."""
+    with suppress(BadEvent):
+        return value(cell)
+    return None
+
+
 def flag(cell: object) -> bool:
     content = value(cell) or "false"
     if content.lower() not in _FLAGS:

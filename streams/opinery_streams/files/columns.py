@@ -51,7 +51,7 @@ class Columns:
                 found = [settled[field]]
             else:
                 found = _best(field, entry, self._candidates(field, free), sample)
-            if len(found) > 1:
+            if len(found) > 1 and not entry.takes_first:
                 flags = " or ".join(flag(field, name) for name in found)
                 advice = f"add {flags}" if self.schema.takes_flags else "keep one"
                 raise _doubt(f"more than one column could be the {field}: {advice}", names)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from opinery.base.events import Kind
+from opinery.base.stars import stars_in
 from opinery_streams.files import cells
 from opinery_streams.files.dates import Dates
 
@@ -26,6 +27,7 @@ class Field:
     read: Callable[[object], object] = cells.name
     holds: Callable[[str], bool] = bool
     hint: str = "(?!)"  # a pattern for other names, to suggest when the field has no column
+    takes_first: bool = False  # of equally likely columns, where the others ask which is meant
 
     def rank(self, name: str) -> int | None:
         """Whole names come before wrapped ones, such as snippet.publishedAt."""
@@ -109,6 +111,12 @@ EVENTS: dict[Kind, Schema] = {
                 hint="product|item|model|^app(?!.*version)|game|business|company|listing|variant|^name$",
             ),
             "time": _TIME,
+            "rating": Field(
+                ("rating", "stars starrating reviewrating reviewsrating", "overall overallrating imrating", "score"),
+                cells.rating,
+                lambda written: stars_in(written) is not None,
+                takes_first=True,
+            ),
             "deleted": _DELETED,
         },
         required=("text", "domain"),

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
-from opinery.reviews.synonyms import read_synonyms
+from opinery.questions.terms import synonyms_by_kind
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.kafka.models import Chosen, propose, read_chosen
 from opinery_streams.operations.offsets import input_logs, kafka_losses
@@ -46,7 +46,7 @@ async def settle_model(
                 continue
             await claim_rules(store)
             if label != chosen.choice.label:
-                await switch_model(store, label, chosen.choice.label, read_synonyms(chosen.model))
+                await switch_model(store, label, chosen.choice.label, synonyms_by_kind(chosen.model))
             return chosen
 
 

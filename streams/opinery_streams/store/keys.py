@@ -22,7 +22,7 @@ class Keys:
         self.pattern = f"{prefix}:*"
         # A user's own keys under the prefix are neither counted nor cleared.
         scores = "|".join(PHOTO_SCORES)
-        stems = f"_|domains$|photos:({scores})($|:)|photo:|resources:|links:"
+        stems = f"_|domains$|photos:({scores})($|:)|photo:|resources:|aspects:|links:"
         self.is_ours = re.compile(f"{re.escape(prefix)}:({stems})").match
         # These come and go by themselves, or outside the script.
         self.transient = tuple(
@@ -37,6 +37,9 @@ class Keys:
 
     def resources(self, domain: str) -> str:
         return f"{self._prefix}:resources:{domain}"
+
+    def aspects(self, domain: str) -> str:
+        return f"{self._prefix}:aspects:{domain}"
 
     def private(self, name: str) -> str:
         return f"{self._prefix}:_{name}"

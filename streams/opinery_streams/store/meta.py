@@ -7,6 +7,7 @@ import msgspec
 
 from opinery.base.errors import OpineryError
 from opinery.model.folder import RULES
+from opinery.reviews.terms import TermKind
 from opinery_streams.store.connection import Store, Transaction
 from opinery_streams.store.positions import move, read_positions
 from opinery_streams.store.queues import topics_to_audit
@@ -47,10 +48,14 @@ async def stored_rules(store: Store) -> int | None:
     return int(stored["rules"]) if stored else None
 
 
-async def stored_synonyms(store: Store) -> dict[str, str]:
+async def stored_synonyms(store: Store, kind: TermKind) -> dict[str, str]:
     """The model's, kept here for readers, which don't load it."""
-    stored = await store.read_fields(store.keys.meta, ["synonyms"])
-    return msgspec.json.decode(stored.get("synonyms", b"{}"), type=dict[str, str])
+    stored = await store.read_fields(store.keys.meta, [field := _synonyms_field(kind)])
+    return msgspec.json.decode(stored.get(field, b"{}"), type=dict[str, str])
+
+
+def _synonyms_field(kind: TermKind) -> str:
+    return f"{kind.prefix}synonyms"
 
 
 def expect_model(transaction: Transaction, label: str) -> None:
@@ -80,13 +85,17 @@ def start_counting(transaction: Transaction, keys: int) -> None:
         transaction.write("HSET", transaction.keys.meta, name, str(value))
 
 
-async def switch_model(store: Store, old_label: str | None, new_label: str, synonyms: Mapping[str, str]) -> None:
+async def switch_model(
+    store: Store, old_label: str | None, new_label: str, synonyms: Mapping[TermKind, Mapping[str, str]]
+) -> None:
     """Name the model, and have every event read again with it. Until then each keeps its old contribution."""
     transaction = store.transaction()
     transaction.expect(("HGET", store.keys.meta, "model"), old_label or False)
     if old_label is None:
         start_counting(transaction, 0)
-    transaction.write("HSET", store.keys.meta, "model", new_label, "synonyms", msgspec.json.encode(synonyms))
+    transaction.write("HSET", store.keys.meta, "model", new_label)
+    for kind, its_synonyms in synonyms.items():
+        transaction.write("HSET", store.keys.meta, _synonyms_field(kind), msgspec.json.encode(its_synonyms))
     positions = await read_positions(transaction)
     move(transaction, {name: (position, position.at(0)) for name, position in positions.items()})
     topics_to_audit(store).mark(transaction, {name.partition(":")[0] for name in positions})

@@ -1,7 +1,7 @@
 """Derives the public keys from the totals."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import cast
 
@@ -96,6 +96,17 @@ async def write_photos(
 
 async def read_scores(store: Store, domain: str) -> dict[str, float]:
     return await store.scan("ZSCAN", store.keys.resources(domain), bytes.decode, float)
+
+
+async def write_aspects(store: Store, lease: Lease, domain: str, reviews: Mapping[str, int]) -> None:
+    """`reviews` says how many judge each aspect. Only what differs is written."""
+    key = store.keys.aspects(domain)
+    stored = await store.scan("ZSCAN", key, bytes.decode, float)
+    changed = ((str(count), aspect) for aspect, count in reviews.items() if stored.get(aspect) != count)
+    transaction = lease.transaction()
+    transaction.write_many("ZADD", key, chain.from_iterable(changed))
+    transaction.write_many("ZREM", key, stored.keys() - reviews.keys())
+    await transaction.commit()
 
 
 async def write_ranking(

@@ -4,9 +4,14 @@ from typing import NamedTuple
 
 from opinery.reviews.rules import Polarity
 from opinery.reviews.terms import TermKind
+from opinery.reviews.totals import ASPECTS
 from opinery_streams.store.connection import Store
 from opinery_streams.store.keys import Keys
 from opinery_streams.store.meta import stored_rules
+
+# Most reviews have several of these, so they share indexes, which readers filter: an entry for each remark, and one
+# for the review's product, in place of three for each remark.
+_COMMON_KINDS = [ASPECTS]
 
 
 async def are_complete(store: Store) -> bool:
@@ -31,12 +36,15 @@ class RemarkKeys(NamedTuple):
         return self._key("", self.domain)
 
     def timed(self) -> str:
-        """Those that have a time of their own."""
-        return self._key("timed-", self.domain)
+        """At least those that have a time of their own."""
+        return self.every() if self.kind in _COMMON_KINDS else self._key("timed-", self.domain)
 
     def of_product(self, product: str) -> str:
-        """The length says where the domain ends."""
-        return self._key("product-", f"{len(self.domain)}\t{self.domain}\t{product}")
+        """At least the product's."""
+        ending = f"{len(self.domain)}\t{self.domain}\t{product}"  # the length says where the domain ends
+        if self.kind in _COMMON_KINDS:
+            return self.keys.private(f"{self.kind.prefix}product:{ending}")
+        return self._key("product-", ending)
 
     def _key(self, index: str, ending: str) -> str:
         return self.keys.private(f"{self.kind.prefix}{index}{self.polarity}:{self.term}\t{ending}")

@@ -39,7 +39,7 @@ def _index_remarks(
     transaction: Transaction, changes: Sequence[Change[ReviewContribution]], published: Mapping[str, int]
 ) -> None:
     for id_, old, new in changes:
-        for key in _indexes(transaction.keys, old) if old else ():
+        for key in set(_indexes(transaction.keys, old)) if old else ():
             transaction.write("ZREM", key, id_)
         if new:
             index_remarks(transaction, id_, new, published[id_])
@@ -47,7 +47,7 @@ def _index_remarks(
 
 def index_remarks(transaction: Transaction, id_: str, review: ReviewContribution, published: int) -> None:
     """A review with no time of its own takes the time when it was published."""
-    for key in _indexes(transaction.keys, review):
+    for key in set(_indexes(transaction.keys, review)):
         transaction.write("ZADD", key, str(published if review.time is None else review.time), id_)
 
 

@@ -8,6 +8,7 @@ from opinery.base.errors import NotFound
 from opinery.base.rows import PhotoRow
 from opinery.questions.rankings import TopPhotos
 from opinery.questions.source import Result
+from opinery.reviews.terms import TermKind
 from opinery.totals.total import Columns, Key, Scope, Total
 from opinery_streams.store import backfill, rankings, review_keys
 from opinery_streams.store.connection import Store
@@ -40,8 +41,8 @@ class RedisTotals:
         if not await self.store.redis.sismember(self.store.keys.domains, domain):
             raise NotFound(f"no review has the domain {domain!r}: `opinery top resources -n 1` lists the domains")
 
-    async def synonyms(self) -> Mapping[str, str]:
-        return await stored_synonyms(self.store)
+    async def synonyms(self, kind: TermKind) -> Mapping[str, str]:
+        return await stored_synonyms(self.store, kind)
 
     async def ranked_resources(self, domain: str, limit: int | None) -> list[tuple[str, float]]:
         return await rankings.best(self.store, self.store.keys.resources(domain), limit)

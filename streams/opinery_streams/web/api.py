@@ -3,11 +3,12 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, get_type_hints
 
-from opinery.base.rows import PeriodRow, PhotoRow, ProductRow, ResourceRow, TrendRow
+from opinery.base.rows import AspectRow, PeriodRow, PhotoRow, ProductRow, ResourceRow, TrendRow
 from opinery.questions.evidence import PhotoEvidence, Sentences
 from opinery_streams.client import AsyncClient
 from opinery_streams.operations.status import Status
 from opinery_streams.web.messages import (
+    AboutAspects,
     AboutDomain,
     AboutPeriods,
     AboutPhoto,
@@ -20,6 +21,7 @@ from opinery_streams.web.messages import (
     Paging,
     Question,
     Text,
+    term_of,
 )
 
 
@@ -46,47 +48,60 @@ async def resources(client: AsyncClient, asked: AboutDomain) -> Page[ResourceRow
     return asked.page(await client.top_resources(asked.domain, asked.rows_needed, worst=asked.worst))
 
 
+async def aspects(client: AsyncClient, asked: AboutAspects) -> Page[AspectRow]:
+    """What the reviews of a kind of product, or of one product, judge most; with `worst`, what they blame most."""
+    return asked.page(
+        await client.top_aspects(asked.domain, asked.rows_needed, product=asked.product, worst=asked.worst)
+    )
+
+
 async def products(client: AsyncClient, asked: AboutProducts) -> Page[ProductRow]:
-    """Products, from the most praised for a resource."""
+    """Products, from the most praised for a resource or an aspect."""
+    term, kind = term_of(asked)
     rows, notes = await client.top_products(
-        asked.domain, asked.resource, n=asked.rows_needed, worst=asked.worst, since=asked.since, until=asked.until
+        asked.domain, term, n=asked.rows_needed, worst=asked.worst, since=asked.since, until=asked.until, kind=kind
     )
     return asked.page([row for row in rows if isinstance(row, ProductRow)], notes)
 
 
 async def trends(client: AsyncClient, asked: AboutTrends) -> Page[TrendRow]:
     """A row for each product and period: products by their score, and each one's periods oldest first."""
+    term, kind = term_of(asked)
     rows, notes = await client.top_products(
         asked.domain,
-        asked.resource,
+        term,
         n=None,
         worst=asked.worst,
         since=asked.since,
         until=asked.until,
         per=asked.per,
         max_rows=asked.rows_needed,
+        kind=kind,
     )
     return asked.page([row for row in rows if isinstance(row, TrendRow)], notes)
 
 
 async def periods(client: AsyncClient, asked: AboutPeriods) -> Page[PeriodRow]:
     """Praise and complaints in each period that has reviews, latest first: of one product, or of all together."""
+    term, kind = term_of(asked)
     rows, notes = await client.periods(
-        asked.domain, asked.resource, product=asked.product, since=asked.since, until=asked.until, per=asked.per
+        asked.domain, term, product=asked.product, since=asked.since, until=asked.until, per=asked.per, kind=kind
     )
     return asked.page(rows, notes)
 
 
 async def sentences(client: AsyncClient, asked: AboutSentences) -> Sentences:
-    """The latest sentences of praise and of complaint about a resource."""
+    """The latest sentences of praise and of complaint about a resource or an aspect."""
+    term, kind = term_of(asked)
     return await client.sentences(
-        asked.domain, asked.resource, asked.limit, product=asked.product, since=asked.since, until=asked.until
+        asked.domain, term, asked.limit, product=asked.product, since=asked.since, until=asked.until, kind=kind
     )
 
 
 async def explain(client: AsyncClient, asked: Text) -> Explanation:
     """What the deployment's model finds in a text. Nothing is published or kept."""
-    return Explanation(await client.read_review(asked.text), await client.read_comment(asked.text))
+    judged = await client.read_aspects(asked.text, domain=asked.domain)
+    return Explanation(await client.read_review(asked.text), await client.read_comment(asked.text), judged)
 
 
 async def status(client: AsyncClient, asked: Question) -> Status:
@@ -114,6 +129,7 @@ ENDPOINTS = [
     Endpoint(photo),
     Endpoint(domains),
     Endpoint(resources),
+    Endpoint(aspects),
     Endpoint(products),
     Endpoint(trends),
     Endpoint(periods),

@@ -5,17 +5,19 @@ from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
+from opinery.base.errors import OpineryError
 from opinery.base.events import MAX_FIELD_CHARACTERS, MAX_TEXT_CHARACTERS
-from opinery.base.rows import PhotoScore
+from opinery.base.rows import PhotoScore, TermKindName
 from opinery.photos.rules import CommentScores
 from opinery.questions.showing import LatestSentences
 from opinery.reviews.periods import Months, Per
-from opinery.reviews.rules import Usage
+from opinery.reviews.rules import Aspect, Usage
 
 LAST_OFFSET = 10_000
 
 Row = TypeVar("Row")
 Name = Annotated[str, Meta(max_length=MAX_FIELD_CHARACTERS, pattern=r"\S")]
+Terms = Annotated[Name, Meta(description="Give `resource` or `aspect`. Names with commas between them count as one")]
 Month = Annotated[str, Meta(max_length=20, description="A year, quarter or month: 2025, 2025-Q1 or 2025-03")]
 
 
@@ -66,17 +68,22 @@ class AboutDomain(Paging):
     worst: bool = False
 
 
-class AboutResource(Paging):
+class AboutAspects(AboutDomain):
+    product: str | None = None
+
+
+class AboutTerm(Paging):
     domain: Name
-    resource: Name
+    resource: Terms | None = None
+    aspect: Terms | None = None
     since: Month | None = None
     until: Month | None = None
 
     def __post_init__(self) -> None:
-        _check_resource(self.resource, self.since, self.until)
+        _check_term(self)
 
 
-class AboutProducts(AboutResource):
+class AboutProducts(AboutTerm):
     worst: bool = False
 
 
@@ -84,32 +91,43 @@ class AboutTrends(AboutProducts):
     per: Per = "month"
 
 
-class AboutPeriods(AboutResource):
+class AboutPeriods(AboutTerm):
     product: str | None = None
     per: Per = "month"
 
 
 class AboutSentences(Question):
     domain: Name
-    resource: Name
+    resource: Terms | None = None
+    aspect: Terms | None = None
     product: str | None = None
     since: Month | None = None
     until: Month | None = None
     limit: Annotated[int, Meta(ge=1, le=50, description="Of each kind")] = 5
 
     def __post_init__(self) -> None:
-        _check_resource(self.resource, self.since, self.until)
+        _check_term(self)
 
 
 class Text(Question):
     text: Annotated[str, Meta(max_length=MAX_TEXT_CHARACTERS)]
+    domain: Annotated[str, Meta(max_length=MAX_FIELD_CHARACTERS, description="The kind of product")] = ""
 
 
 class Explanation(Struct):
     usages: Annotated[list[Usage], Meta(description="The text, read as a review")]
     comment: Annotated[CommentScores, Meta(description="The text, read as a comment")]
+    aspects: Annotated[list[Aspect], Meta(description="What it praises, blames or only names, as a review")]
 
 
-def _check_resource(resource: str, since: str | None, until: str | None) -> None:
+def term_of(asked: AboutTerm | AboutSentences) -> tuple[str, TermKindName]:
+    if asked.resource is not None and asked.aspect is None:
+        return asked.resource, "resource"
+    if asked.aspect is not None and asked.resource is None:
+        return asked.aspect, "aspect"
+    raise OpineryError("give either `resource` or `aspect`")
+
+
+def _check_term(asked: AboutTerm | AboutSentences) -> None:
     """Now, so that any later `OpineryError` is known not to be the caller's mistake."""
-    LatestSentences("", resource, months=Months.written(since, until))
+    LatestSentences("", term_of(asked)[0], months=Months.written(asked.since, asked.until))

@@ -20,7 +20,7 @@ REVIEWS = [
 
 
 class TonerIsInk(MemoryTotals):
-    async def synonyms(self):
+    async def synonyms(self, kind):
         return {"toner": "ink"}
 
 
