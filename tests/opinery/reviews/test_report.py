@@ -44,7 +44,9 @@ def test_a_span_that_ends_before_it_starts_is_refused(question, name):
 
 
 def test_another_kind_of_term_needs_only_its_declaration():
-    kind = TermKind("shouted-", lambda _: {"ink!": 1}, lambda review: ([f"{term}!" for term in review.blamed], []))
+    kind = TermKind(
+        "resource", "shouted-", lambda _: {"ink!": 1}, lambda review: ([f"{term}!" for term in review.blamed], [])
+    )
     rows, _ = report(["ink!"], kind=kind)
     assert {row.product: (row.praise, row.complaints) for row in rows} == {"worsening": (10, 0), "steady": (30, 0)}
     rows, _ = totals_of(REVIEWS).ask(Periods("printer", "ink!", per="year", kind=kind))
