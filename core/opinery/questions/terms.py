@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opinery.model.folder import Model
 from opinery.questions.source import TotalsSource
-from opinery.reviews.aspects.names import aspect_synonyms
+from opinery.reviews.aspects.names import _names_by_domain, aspect_synonyms, domain_names
 from opinery.reviews.lookup import find_term, near_terms, spellings
 from opinery.reviews.synonyms import read_synonyms
 from opinery.reviews.terms import TermKind
@@ -23,7 +23,18 @@ class FoundTerms(NamedTuple):
 
 
 def synonyms_by_kind(model: Model) -> dict[TermKind, Mapping[str, str]]:
-    return {RESOURCES: read_synonyms(model), ASPECTS: aspect_synonyms(model)}
+    """A name that holds for one kind of product only is written after that kind and a tab."""
+    lists = _names_by_domain(model).items()
+    own = {f"{domain}\t{other}": name for domain, names in lists if domain for other, name in names.items()}
+    return {RESOURCES: read_synonyms(model), ASPECTS: aspect_synonyms(model) | own}
+
+
+def _in_domain(synonyms: Mapping[str, str], domain: str) -> dict[str, str]:
+    """The domain's own names overrule the others."""
+    found = dict(synonyms)
+    for stem in (f"{name}\t" for name in reversed(domain_names(domain))):
+        found |= {other.removeprefix(stem): term for other, term in synonyms.items() if other.startswith(stem)}
+    return found
 
 
 async def chosen_domains(source: TotalsSource, domain: str) -> list[str]:
@@ -42,12 +53,12 @@ async def find_terms(source: TotalsSource, kind: TermKind, domains: Sequence[str
 
     if not any([await source.has_rows(REVIEWS_BY_PRODUCT, (domain,)) for domain in domains]):
         return FoundTerms({}, [NO_REVIEWS])
-    synonyms = await source.synonyms(kind)
-    possible = possible_terms(names, synonyms)
+    all_synonyms = await source.synonyms(kind)
     found: dict[str, list[str]] = {}
     known: set[str] = set()
     for domain in domains:
-        mentions = await mentions_of(domain, possible)
+        synonyms = _in_domain(all_synonyms, domain)
+        mentions = await mentions_of(domain, possible_terms(names, synonyms))
         if terms := {name: term for name in names if (term := find_term(name, mentions, synonyms))}:
             found[domain] = list(dict.fromkeys(terms.values()))
             known.update(terms)
