@@ -18,6 +18,8 @@ def untidy(kind, rng, size=600, ids=200):
             event = rng.choice(originals) | {"id": id_}
             if kind == "comments":
                 event |= {"photo": f"p{rng.randrange(12)}", "author": f"a{rng.randrange(6)}", "owner": "a0"}
+            else:
+                event["rating"] = 1 + len(event["text"]) % 5
             optional = "author", "region", "time", "product"
             events.append({k: v for k, v in event.items() if k not in optional or rng.random() < 0.8})
     return events

@@ -18,8 +18,8 @@ def test_a_shops_json_dump(read):
     found = read(as_json_lines([first, second]), **TV)
     assert found.each("text") == ["Thirsty\nUses ink.", "Thirsty"]
     assert found.notes == [
-        "took reviewText as text, summary as title, asin as product, unixReviewTime as time; "
-        "left overall, reviewTime, reviewerID, style.Size:, reviewerName, image"
+        "took reviewText as text, summary as title, asin as product, unixReviewTime as time, overall as rating; "
+        "left reviewTime, reviewerID, style.Size:, reviewerName, image"
     ]
     assert (found.events[0].product, found.events[0].time) == ("0012", datetime(2020, 1, 2, tzinfo=UTC))
 
@@ -51,7 +51,7 @@ def test_an_app_stores_export(read):
 def test_a_beauty_shops_export(read):
     content = "Review_ID,Rating,Location,Rating_Submit_Dt,Username,Review\nR1,1,USA,2022-05-26T12:58:00.430Z,Al,Dry\n"
     assert read(content, **TV).notes == [
-        "took Review as text; left Review_ID, Rating, Location, Rating_Submit_Dt, Username",
+        "took Review as text, Rating as rating; left Review_ID, Location, Rating_Submit_Dt, Username",
         "no column is known as the time: if it is Rating_Submit_Dt, add --column time=Rating_Submit_Dt",
     ]
     (review,) = read(content, columns={"id": "Review_ID", "time": "Rating_Submit_Dt"}, **TV).events
@@ -196,3 +196,8 @@ def test_a_merge_of_different_texts_is_told_apart():
     list(repeats.watch(Comment("1", "p", text) for text in ["Nice", "Nice", "Dull"]))
     assert "Merged 2 repeated rows" in repeats.summary()
     assert "1 replaced another text or photo" in repeats.summary()
+
+
+def test_a_rating_is_found_and_never_refuses_a_file_or_a_row(read):
+    content = "text,Rating,Rating\nA,4.0 out of 5 stars,1\nB,3/5,2\nC,#REF!,3\nD,,4\n"
+    assert read(content, **TV).each("rating") == [4, 3, None, None]

@@ -1,11 +1,12 @@
 import asyncio
+import json
 
 import jsonschema
 import msgspec
 import openapi_spec_validator
 import pytest
 
-from opinery import rank_photos, rank_products, read_comment, read_review
+from opinery import rank_aspects, rank_photos, rank_products, read_aspects, read_comment, read_review, show_aspect
 from opinery.base.events import MAX_TEXT_CHARACTERS
 from opinery_streams import AsyncClient
 from opinery_streams.store.summaries import Summaries
@@ -37,6 +38,21 @@ def test_pages_of_products_add_up_to_the_batch_ranking(site, name, options):
     assert all_pages(site.server, name, **INK, **options) == wanted
 
 
+def test_aspects_and_their_sentences_are_those_of_the_batch(site):
+    reviews = [review for review in site.history["reviews"] if review["domain"] == "printer"]
+    wanted = rank_aspects(reviews)
+    assert site.server.get("aspects", domain="printer")["rows"] == msgspec.to_builtins(wanted[:20])
+    aspect = wanted[0].aspect
+    products = rank_products(reviews, aspect, kind="aspect").rows
+    assert all_pages(site.server, "products", domain="printer", aspect=aspect) == msgspec.to_builtins(products)
+    for narrower in {}, {"product": products[0].product}, {"since": "2026"}:
+        shown = show_aspect(reviews, "printer", aspect, **narrower)
+        found = site.server.get("sentences", domain="printer", aspect=aspect, **narrower)
+        assert [found["praise"], found["complaints"]] == json.loads(
+            msgspec.json.encode([shown.praise, shown.complaints])
+        )
+
+
 def test_periods_add_up_to_their_products(server):
     products = all_pages(server, "products", **INK)
     for query, rows in ({}, products), ({"product": products[-1]["product"]}, products[-1:]):
@@ -66,7 +82,10 @@ def test_every_endpoint_answers_as_its_description_says(server):
     for path, methods in described["paths"].items():
         ((method, operation),) = methods.items()
         if content := operation["responses"]["200"]["content"].get("application/json"):
-            query = {each["name"]: values[each["name"]] for each in operation.get("parameters", []) if each["required"]}
+            needed = [
+                each for each in operation.get("parameters", []) if each["required"] or each["name"] == "resource"
+            ]
+            query = {each["name"]: values[each["name"]] for each in needed}
             answer = server.ask(path, **query) if method == "get" else server.explain("Nice, but it eats ink.")
             assert answer.status == 200, path
             jsonschema.validate(answer.body, content["schema"] | {"components": described["components"]})
@@ -74,7 +93,7 @@ def test_every_endpoint_answers_as_its_description_says(server):
 
 def test_the_longest_text_is_explained(server):
     text = "Lovely, but it eats ink. ".rjust(MAX_TEXT_CHARACTERS, "😀")
-    wanted = {"usages": read_review(text), "comment": read_comment(text)}
+    wanted = {"usages": read_review(text), "comment": read_comment(text), "aspects": read_aspects(text)}
     assert server.explain(text).body == msgspec.to_builtins(wanted)
     assert server.explain(text + "!").status == 400
 
@@ -95,6 +114,7 @@ def test_the_longest_text_is_explained(server):
             {"method": "POST", "body": b'{"text": "\xff"}', "headers": {"Content-Type": "application/json"}},
         ),
         (404, "/api/photo", {"photo": "😀" * 512}),
+        (400, "/api/products", INK | {"aspect": "price"}),
         (404, "/api/resources", {"domain": "toaster"}),
         (404, "/api/sentences", INK | {"resource": "cheese"}),
         (404, "/static/../app.py", {}),
