@@ -15,6 +15,12 @@ def test_usages():
     assert usages["f1"] >= 0.49
 
 
+def test_aspects():
+    f1 = {row["measure"]: row["f1"] for row in rows("evaluate", "sentences", DATA / "aspects.jsonl")}
+    assert f1["aspects by head word"] >= 0.85
+    assert f1["aspects by exact span"] >= 0.80
+
+
 def test_signs():
     f1 = {row["measure"]: row["f1"] for row in rows("evaluate", "signs", DATA / "signs.jsonl")}
     assert f1["po"] >= 0.93

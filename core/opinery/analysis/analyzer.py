@@ -48,7 +48,7 @@ class Analyzer:
         self.comments([Comment("", "dawn", "A nice shot.")])
 
     def reviews(self, reviews: Sequence[Review]) -> list[ReviewContribution]:
-        findings = self.review_rules.read([review.text for review in reviews], [review.domain for review in reviews])
+        findings = self.review_rules.read_reviews(reviews)
         return list(map(ReviewContribution.of, reviews, findings))
 
     def comments(self, comments: Sequence[Comment]) -> list[CommentContribution]:

@@ -15,7 +15,7 @@ from opinery.photos.ranking import PhotoScorer
 from opinery.photos.rules import Evidence
 from opinery.photos.totals import EVERYWHERE, OPINIONS, CountedComment
 from opinery.reviews.periods import Months, month_of
-from opinery.reviews.rules import Usage
+from opinery.reviews.rules import Aspect, Usage
 
 Result = TypeVar("Result")
 Reject: TypeAlias = Callable[[str, BadEvent], None]  # is told the id of each event that can't be analysed
@@ -24,6 +24,7 @@ Reject: TypeAlias = Callable[[str, BadEvent], None]  # is told the id of each ev
 class ReviewResult(msgspec.Struct):
     id: str
     usages: list[Usage]
+    aspects: list[Aspect]
 
 
 class CommentResult(msgspec.Struct):
@@ -142,8 +143,10 @@ def each_comment(
 
 
 def _review_results(analyzer: Analyzer, reviews: Sequence[Review]) -> list[ReviewResult]:
-    findings = analyzer.review_rules.read([review.text for review in reviews])
-    return [ReviewResult(review.id, found.usages) for review, found in zip(reviews, findings, strict=True)]
+    findings = analyzer.review_rules.read_reviews(reviews)
+    return [
+        ReviewResult(review.id, found.usages, found.aspects) for review, found in zip(reviews, findings, strict=True)
+    ]
 
 
 def _comment_results(

@@ -10,11 +10,11 @@ from opinery.analysis.analyzer import Analyzer, in_batches
 from opinery.analysis.batch import CommentResult, ReviewResult
 from opinery.base.events import Comment, Review
 from opinery.photos.rules import Axis, Evidence
-from opinery.reviews.rules import Polarity, Usage
+from opinery.reviews.rules import Aspect, Polarity, Usage
 from opinery.text.sentences import Sentences
 
 Text = TypeVar("Text", Review, Comment)
-Span = TypeVar("Span", Usage, Evidence)
+Span = TypeVar("Span", bound=Usage | Aspect | Evidence)
 Origin: TypeAlias = tuple[str | None, int | str | None]  # a file, and a line or words for a place in it
 _UNKNOWN: Origin = None, None
 
@@ -24,7 +24,7 @@ class ReviewFinding(msgspec.Struct, gc=False):
     domain: str
     product: str | None
     time: datetime | None
-    kind: Literal["resource"]  # what the term is
+    kind: Literal["resource", "aspect"]  # what the term is
     term: str
     polarity: Polarity
     phrase: str
@@ -53,18 +53,19 @@ class CommentFinding(msgspec.Struct, gc=False):
 def review_findings(
     analyzer: Analyzer, results: Iterable[tuple[Review, ReviewResult]], origins: Mapping[str, Origin]
 ) -> Iterator[ReviewFinding]:
-    for review, usage, sentence in _with_sentences(analyzer, [(event, found.usages) for event, found in results]):
+    spans: list[tuple[Review, list[Usage | Aspect]]] = [(event, [*its.usages, *its.aspects]) for event, its in results]
+    for review, found, sentence in _with_sentences(analyzer, spans):
         yield ReviewFinding(
             review.id,
             review.domain,
             review.product,
             review.time,
-            "resource",
-            usage.resource,
-            usage.polarity,
-            review.text[usage.start : usage.end],
+            "resource" if isinstance(found, Usage) else "aspect",
+            found.resource if isinstance(found, Usage) else found.aspect,
+            found.polarity,
+            review.text[found.start : found.end],
             sentence,
-            usage.reason,
+            found.reason if isinstance(found, Usage) else "implied" if found.implied else None,
             *origins.get(review.id, _UNKNOWN),
         )
 

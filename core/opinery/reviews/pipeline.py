@@ -7,6 +7,7 @@ from typing import Protocol
 
 from opinery.base.arrays import split_by
 from opinery.base.events import Review
+from opinery.reviews.aspects.merges import MERGES_FILE, proposed_merges
 from opinery.reviews.graph import link_name
 from opinery.reviews.links import Links
 from opinery.reviews.rules import Aspect, Findings, Solution, Usage
@@ -57,13 +58,18 @@ class ReviewPipeline:
         aspects = self.aspects.find(batch, domains or [""] * len(texts))
         return list(map(Findings, names, split_by(owners[list(usages)], list(usages.values()), len(texts)), aspects))
 
+    def read_reviews(self, reviews: Sequence[Review]) -> list[Findings]:
+        return self.read([review.text for review in reviews], [review.domain for review in reviews])
+
     def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
         return self.ranker.solve(links, previous)
 
     def fit(self, batches: Iterable[Sequence[Review]]) -> dict[str, bytes]:
         """The model files that are learned from reviews."""
         links: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        aspects: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for batch in batches:
-            for review, findings in zip(batch, self.read([review.text for review in batch]), strict=True):
+            for review, findings in zip(batch, self.read_reviews(batch), strict=True):
                 links[review.domain].update(findings.links)
-        return self.ranker.fit(links)
+                aspects[review.domain].update(found.aspect for found in findings.aspects)
+        return self.ranker.fit(links) | ({MERGES_FILE: proposed_merges(aspects)} if any(aspects.values()) else {})

@@ -32,8 +32,9 @@ def sentences(file: Path, list_misses: bool, choice: ModelChoice, format_: Forma
     \b
     FILE is JSON Lines like
     {"text": "It eats ink.", "usages": [{"resource": "ink", "polarity": "complaint"}]}
+    {"text": "A dim screen.", "aspects": [{"term": "screen", "polarity": "complaint"}]}
     """
-    from opinery.learning.label_evaluation import compare_usages
+    from opinery.learning.label_evaluation import compare_aspects, compare_usages
     from opinery.reviews.synonyms import read_synonyms
 
     labelled = read_labelled(LabelledSentence, read_text(file))
@@ -43,7 +44,9 @@ def sentences(file: Path, list_misses: bool, choice: ModelChoice, format_: Forma
         lambda texts: [found.usages for found in analyzer.review_rules.read(texts)],
         read_synonyms(analyzer.model),
     )
-    if any(row.aspects is not None for row in labelled.values()):
+    if analyzer.model.parts["aspects"] != "none":
+        comparisons |= compare_aspects(labelled, lambda texts: [it.aspects for it in analyzer.review_rules.read(texts)])
+    elif any(row.aspects is not None for row in labelled.values()):
         say("The aspects are not measured, as the model reads none.")
     _print(comparisons, accuracy, list_misses, format_)
 

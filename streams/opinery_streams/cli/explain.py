@@ -11,7 +11,7 @@ from opinery.base.errors import OpineryError
 from opinery.base.events import MAX_TEXT_CHARACTERS
 from opinery.photos.lexicon import sign
 from opinery.photos.rules import Axis, Evidence
-from opinery.reviews.rules import Polarity, Usage
+from opinery.reviews.rules import Aspect, Polarity, Usage
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import as_text, load_analyzer, read_text
 from opinery_streams.cli.markup import Mark, marked_up
@@ -29,6 +29,13 @@ class _Usage(msgspec.Struct):
     verb: str
     quantifier: str | None
     why: str | None
+
+
+class _Aspect(msgspec.Struct):
+    mark: int
+    aspect: str
+    polarity: Polarity
+    implied: bool
 
 
 class _Word(msgspec.Struct):
@@ -55,24 +62,46 @@ def explain() -> None:
 
 @explain.command()
 @click.argument("text", callback=_text)
+@click.option("--domain", default="", help="The kind of product, which decides what its aspects are called.")
+@click.option("--aspects", "only_aspects", is_flag=True, help="List the aspects alone, in any format.")
 @options.format_
 @options.model
-def review(text: str, format_: Format, choice: ModelChoice) -> None:
-    """Mark where TEXT says that a resource is used or saved. With `-`, the text is standard input."""
-    (findings,) = load_analyzer(choice).review_rules.read([text])
+def review(text: str, domain: str, only_aspects: bool, format_: Format, choice: ModelChoice) -> None:
+    """Mark where TEXT says that a resource is used or saved, and the aspects that it judges.
+
+    With `-`, the text is standard input. Formats other than the table list the usages, or with --aspects the aspects.
+    """
+    (findings,) = load_analyzer(choice).review_rules.read([text], [domain])
+    usages, aspects = [] if only_aspects else findings.usages, findings.aspects
     if format_ == "table":
-        found = [
-            (
-                Mark(usage.start, usage.end, _COLOURS[usage.polarity]),
-                _Usage(number, usage.resource, usage.polarity, usage.verb, usage.quantifier, usage.reason),
+        if usages or not aspects:
+            _print_marked(text, [(_mark(usage), _usage_row(number, usage)) for number, usage in enumerate(usages, 1)])
+        if usages and aspects:
+            click.echo()
+        if aspects:
+            _print_marked(
+                text,
+                [
+                    (_mark(it), _Aspect(number, it.aspect, it.polarity, it.implied))
+                    for number, it in enumerate(aspects, 1)
+                ],
             )
-            for number, usage in enumerate(findings.usages, 1)
-        ]
-        _print_marked(text, found)
+    elif only_aspects:
+        print_rows(Aspect, aspects, format_)
     else:
-        print_rows(Usage, findings.usages, format_)
-    if not findings.usages:
+        print_rows(Usage, usages, format_)
+    if only_aspects and not aspects:
+        say("Nothing here judges an aspect.")
+    elif not only_aspects and not usages:
         say("Nothing here says that a resource is used or saved.")
+
+
+def _mark(found: Usage | Aspect) -> Mark:
+    return Mark(found.start, found.end, _COLOURS[found.polarity])
+
+
+def _usage_row(number: int, usage: Usage) -> _Usage:
+    return _Usage(number, usage.resource, usage.polarity, usage.verb, usage.quantifier, usage.reason)
 
 
 @explain.command()

@@ -7,6 +7,8 @@ import click
 from opinery.base.errors import OpineryError
 from opinery.base.events import KINDS, Event
 from opinery.model.folder import Model
+from opinery.reviews.aspects.merges import MERGES_FILE
+from opinery.reviews.aspects.names import NAMES_FILE
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer, ratings_in, read_text
 from opinery_streams.cli.options import ModelChoice
@@ -60,6 +62,8 @@ def fit(
         model = model if rated is None else _with_ratings(model, comment_events, rated)
         model.save(out)
         say(f"Wrote model {model.digest} to {out}.")
+        if reviews and MERGES_FILE in model.files:
+            say(f"Revise {out / MERGES_FILE}: copy the merges that you agree with to {out / NAMES_FILE}.")
         if comments:
             _report_on_comments(base, model, out)
 

@@ -135,7 +135,7 @@ words = st.sampled_from(" ".join(text for text, _ in BASICS + HARDER).split() + 
 def test_a_text_reads_the_same_alone_and_in_a_batch(texts):
     together = rules.read(texts)
     assert together == [rules.read([text])[0] for text in texts]
-    for text, (links, found) in zip(texts, together, strict=True):
+    for text, (links, found, _) in zip(texts, together, strict=True):
         for usage in found:
             assert 0 <= usage.start < usage.end <= len(text)
             assert any(link.endswith(f"\t{usage.resource}") for link in links)

@@ -25,6 +25,7 @@ def aspect_synonyms(model: Model) -> dict[str, str]:
     return {other: name for other, name in _names_by_domain(model)[_EVERY_DOMAIN].items() if other != name}
 
 
+@lru_cache(_REMEMBERED)
 def domain_names(domain: str) -> list[str]:
     """What a domain's product may be called, the most exact first.
 
