@@ -18,7 +18,7 @@ from opinery.questions.terms import chosen_domains, find_terms
 from opinery.reviews.periods import ALL_TIME, PERS, Months, Per
 from opinery.reviews.products import ProductRanking, ProductTotals
 from opinery.reviews.terms import TermKind
-from opinery.reviews.totals import RESOURCES, REVIEWS_BY_PRODUCT
+from opinery.reviews.totals import ASPECTS, RESOURCES, REVIEWS_BY_PRODUCT, TONES
 
 
 class ProductReport(NamedTuple):
@@ -97,4 +97,5 @@ class TopProducts:
 
 async def read_product_totals(source: TotalsSource, kind: TermKind, domain: str, terms: Sequence[str]) -> ProductTotals:
     remarks = {term: await source.read(kind.groups, (term, domain)) for term in terms}
-    return ProductTotals(await source.read(REVIEWS_BY_PRODUCT, (domain,)), remarks)
+    tones = await source.read(TONES, (domain,)) if kind is ASPECTS else None
+    return ProductTotals(await source.read(REVIEWS_BY_PRODUCT, (domain,)), remarks, tones)

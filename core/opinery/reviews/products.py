@@ -14,6 +14,9 @@ from opinery.totals.sums import Sums
 # the subject, the more reviews it takes to stand out, and one remark can't make a product the worst.
 _PRIOR_REMARKS = 3
 _FEWEST_PRIOR_REVIEWS = 10
+# For an aspect, those reviews are as kind as the product's own are on all aspects. That guess deserves more weight.
+_FEWEST_PRIOR_REVIEWS_WITH_TONE = 20
+_PRIOR_TONE_REMARKS = 10
 
 
 class ProductTotals(NamedTuple):
@@ -21,6 +24,7 @@ class ProductTotals(NamedTuple):
 
     reviews: Mapping[ProductMonth, int]
     remarks: Mapping[str, Mapping[ReviewGroup, RemarkCounts]]  # by term
+    tones: Mapping[ProductMonth, RemarkCounts] | None = None  # for aspects: the remarks on all of them
 
     def reviews_by_month(self) -> Counter[int | None]:
         months: Counter[int | None] = Counter()
@@ -54,9 +58,12 @@ class ProductRanking:
         self._counts = {product: _total(counts.values()) for product, counts in self._months.items()}
         reviews, praise, complaints = _total(self._counts.values())
         self._share = (praise - complaints) / max(reviews, 1)
-        self._prior = max(_FEWEST_PRIOR_REVIEWS, _PRIOR_REMARKS * reviews / max(praise + complaints, 1))
+        self._remarks_per_review = (praise + complaints) / max(reviews, 1)
+        self._tones = _relative_tones(totals.tones or {}, self._months)
+        fewest = _FEWEST_PRIOR_REVIEWS if totals.tones is None else _FEWEST_PRIOR_REVIEWS_WITH_TONE
+        self._prior = max(fewest, _PRIOR_REMARKS * reviews / max(praise + complaints, 1))
         by_name = sorted(product for product in self._counts if product is not None)
-        scores = {product: self._score(*self._counts[product]) for product in by_name}
+        scores = {product: self._score(product, *self._counts[product]) for product in by_name}
         self._worst_first = sorted(by_name, key=scores.__getitem__)
         self._best_first = sorted(by_name, key=scores.__getitem__, reverse=True)
 
@@ -64,7 +71,7 @@ class ProductRanking:
         """Ties are by name."""
         for product in self._worst_first if worst else self._best_first:
             counts = self._counts[product]
-            yield ProductRow(self._domain, self._term, product, self._score(*counts), *counts)
+            yield ProductRow(self._domain, self._term, product, self._score(product, *counts), *counts)
 
     def trend(self, product: str, per: Per) -> list[TrendRow]:
         """The periods in which it has reviews.
@@ -72,12 +79,14 @@ class ProductRanking:
         Every period is pulled toward the whole span's share, so only a product's own reviews move its score.
         """
         return [
-            TrendRow(self._domain, self._term, product, period, self._score(*counts), *counts)
+            TrendRow(self._domain, self._term, product, period, self._score(product, *counts), *counts)
             for period, counts in by_period(self._months[product], per)
         ]
 
-    def _score(self, reviews: int, praise: int, complaints: int) -> float:
-        return round((praise - complaints + self._prior * self._share) / (reviews + self._prior), 6)
+    def _score(self, product: str, reviews: int, praise: int, complaints: int) -> float:
+        expected = self._share + self._remarks_per_review * self._tones.get(product, 0)
+        expected = max(-self._remarks_per_review, min(self._remarks_per_review, expected))
+        return round((praise - complaints + self._prior * expected) / (reviews + self._prior), 6)
 
 
 def remarks_by_month(totals: ProductTotals, product: str | None) -> dict[int | None, RemarkCounts]:
@@ -111,6 +120,21 @@ def _by_product_and_month(
         if month in wanted:
             products[product].add(month, ReviewCounts(0, remarks.praise, remarks.complaints))
     return products
+
+
+def _relative_tones(
+    tones: Mapping[ProductMonth, RemarkCounts], counted: Mapping[str | None, Sums[int | None]]
+) -> dict[str | None, float]:
+    """Each product's praise less complaints for each remark, less the domain's. Few remarks give nearly zero."""
+    products: Sums[str | None] = Sums()
+    for (product, month), (praise, complaints) in tones.items():
+        if month in counted.get(product, ()):
+            products.add(product, (praise - complaints, praise + complaints))
+    usual = sum(net for net, _ in products.values()) / max(sum(remarks for _, remarks in products.values()), 1)
+    return {
+        product: (net - usual * remarks) / (remarks + _PRIOR_TONE_REMARKS)
+        for product, (net, remarks) in products.items()
+    }
 
 
 def _total(counts: Iterable[Sequence[int]]) -> ReviewCounts:

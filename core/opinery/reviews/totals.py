@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from opinery.base.errors import require_one_of
 from opinery.reviews.contribution import ReviewContribution, by_domain
 from opinery.reviews.stars import RATINGS
-from opinery.reviews.terms import TermCounts, TermKind
+from opinery.reviews.terms import RemarkCounts, TermCounts, TermKind
 from opinery.totals.total import Additions, Scope, Total
 
 ProductMonth: TypeAlias = tuple[str | None, int | None]
@@ -51,6 +51,12 @@ def _aspects_by_product(reviews: Sequence[ReviewContribution]) -> Additions[str]
                 yield scope, aspect, TermCounts(1, int(is_praised), int(is_blamed))
 
 
+def _tones(reviews: Sequence[ReviewContribution]) -> Additions[ProductMonth]:
+    for review in reviews:
+        if any(remarks := RemarkCounts(len(review.praised_aspects), len(review.blamed_aspects))):
+            yield (review.domain,), (review.product, review.month), remarks
+
+
 def product_scope(product: str, domain: str) -> Scope:
     """By a digest, since a product's name may hold a tab."""
     return blake2b(product.encode(errors="replace"), digest_size=12).hexdigest(), domain
@@ -62,6 +68,7 @@ REVIEWS_BY_MONTH = Total("months", int | None, int, _reviews_by_month)
 RESOURCES = TermKind("resource", "", _linked_terms, attrgetter("praised", "blamed"))
 ASPECTS = TermKind("aspect", "aspect-", _judged_aspects, attrgetter("praised_aspects", "blamed_aspects"))
 ASPECTS_BY_PRODUCT = Total("product-aspects", str, TermCounts, _aspects_by_product)
+TONES = Total("tones", ProductMonth, RemarkCounts, _tones)  # praise and complaints on all aspects together
 
 TERM_KINDS = [RESOURCES, ASPECTS]
 REVIEW_TOTALS: list[Total[ReviewContribution, Any, Any]] = [
@@ -69,6 +76,7 @@ REVIEW_TOTALS: list[Total[ReviewContribution, Any, Any]] = [
     REVIEWS_BY_PRODUCT,
     REVIEWS_BY_MONTH,
     ASPECTS_BY_PRODUCT,
+    TONES,
     RATINGS,
     *(total for kind in TERM_KINDS for total in kind.totals),
 ]

@@ -47,6 +47,16 @@ def test_several_aspects_count_a_review_once_and_an_unknown_one_is_only_reported
     assert products.notes[0] == periods.notes[0] == shown.notes[0] == "No review praises or blames 'zebra'."
 
 
+def test_a_products_other_aspects_break_a_tie_but_do_not_outweigh_its_own_remarks():
+    texts = {
+        "liked": "The screen is beautiful. The keyboard is great.",
+        "disliked": "The screen is beautiful. The keyboard is terrible.",
+        "blamed": "The screen is terrible. The keyboard is great. The speakers are great. The price is great.",
+    }
+    reviews = [{"domain": "laptop", "product": product, "text": text} for product, text in texts.items()] * 10
+    assert [row.product for row in opinery.rank_products(reviews, "screen", kind="aspect").rows] == list(texts)
+
+
 def test_an_aspect_is_not_charged_for_the_complaints_that_come_with_it():
     assert costs((20, 5), (20, 2, "motor"), (20, 2, "motor", "colour", OVERALL)) == {"motor": 3, "colour": 0}
 
