@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         read_aspects,
         read_comment,
         read_comments,
+        read_many_aspects,
         read_review,
         read_reviews,
         show_aspect,
@@ -50,6 +51,7 @@ __all__ = [
     "read_aspects",
     "read_comment",
     "read_comments",
+    "read_many_aspects",
     "read_review",
     "read_reviews",
     "show_aspect",
@@ -61,7 +63,7 @@ __getattr__ = lazy_exports(
     __name__,
     {
         "api": "periods rank_photos rank_products rank_resources read_comment read_comments read_review read_reviews"
-        " rank_aspects read_aspects show_aspect show_photo show_resource",
+        " rank_aspects read_aspects read_many_aspects show_aspect show_photo show_resource",
         "base.errors": "BadEvent NotFound OpineryError ServiceError",
         "base.frames": "to_columns",
         "photos.rules": "CommentScores Evidence",

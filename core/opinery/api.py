@@ -44,7 +44,15 @@ def read_reviews(texts: Iterable[str], *, model: ModelName = "default") -> Itera
 
 def read_aspects(text: str, *, domain: str = "", model: ModelName = "default") -> list[Aspect]:
     """What a review praises, blames or only names. `domain` tells the product itself from its aspects."""
-    return next(_read([text], lambda some: _analyzer(model).review_rules.read(some, [fold(domain)]))).aspects
+    return next(read_many_aspects([text], domain=domain, model=model))
+
+
+def read_many_aspects(
+    texts: Iterable[str], *, domain: str = "", model: ModelName = "default"
+) -> Iterator[list[Aspect]]:
+    """`read_aspects` of each, many times faster than one by one."""
+    findings = _read(texts, lambda some: _analyzer(model).review_rules.read(some, [fold(domain)] * len(some)))
+    return (found.aspects for found in findings)
 
 
 def read_comment(text: str, *, model: ModelName = "default") -> CommentScores:

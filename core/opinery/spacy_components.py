@@ -11,11 +11,12 @@ from spacy.tokens import Doc
 
 import opinery
 from opinery.photos.rules import Evidence
-from opinery.reviews.rules import Usage
+from opinery.reviews.rules import Aspect, Usage
 
 # Results are kept as plain data in `user_data`, which survives `to_bytes` and `n_process`.
 _ATTRIBUTES: dict[str, Any] = {
     "usages": list[Usage],
+    "aspects": list[Aspect],
     "po": float,
     "gs": float,
     "quality": float,
@@ -47,6 +48,12 @@ def usages(nlp: Language, name: str, model: str) -> _Component:
     return _Component(partial(_add_usages, model))
 
 
+@Language.factory("opinery_aspects", default_config={"model": "default", "domain": ""})
+def aspects(nlp: Language, name: str, model: str, domain: str) -> _Component:
+    """Sets `doc._.aspects`, and `doc.spans["aspects"]` with the polarity as label."""
+    return _Component(partial(_add_aspects, model, domain))
+
+
 @Language.factory("opinery_opinions", default_config={"model": "default"})
 def opinions(nlp: Language, name: str, model: str) -> _Component:
     """Sets `doc._.po`, `gs`, `quality` and `evidence`, and `doc.spans["opinions"]` with the axis as label."""
@@ -57,6 +64,13 @@ def _add_usages(model: str, docs: list[Doc]) -> None:
     for doc, found in zip(docs, opinery.read_reviews([doc.text for doc in docs], model=model), strict=True):
         doc.user_data["opinery.usages"] = msgspec.to_builtins(found)
         _add_spans(doc, "usages", [(each.start, each.end, each.polarity) for each in found])
+
+
+def _add_aspects(model: str, domain: str, docs: list[Doc]) -> None:
+    read = opinery.read_many_aspects([doc.text for doc in docs], domain=domain, model=model)
+    for doc, found in zip(docs, read, strict=True):
+        doc.user_data["opinery.aspects"] = msgspec.to_builtins(found)
+        _add_spans(doc, "aspects", [(each.start, each.end, each.polarity) for each in found])
 
 
 def _add_opinions(model: str, docs: list[Doc]) -> None:

@@ -100,3 +100,19 @@ def test_a_text_reads_the_same_alone_and_in_any_batch(reviews, padding):
     assert together == [rules.read([text], [domain])[0] for text, domain in reviews]
     for (text, _), found in zip(reviews, together, strict=True):
         assert all(0 <= each.start < each.end <= len(text) for each in found.aspects)
+
+
+def test_the_spacy_component_and_the_function_agree():
+    import spacy
+
+    import opinery.spacy_components
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("opinery_aspects", config={"domain": "Printer"})
+    texts = ["Great printer, but it is loud.", ""]
+    docs = list(nlp.pipe(texts))
+    assert [doc._.aspects for doc in docs] == list(opinery.read_many_aspects(texts, domain="printer"))
+    assert [(span.text, span.label_) for span in docs[0].spans["aspects"]] == [
+        ("printer", "praise"),
+        ("loud", "complaint"),
+    ]
