@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opinery.model.folder import Model
 from opinery.questions.source import TotalsSource
-from opinery.reviews.aspects.names import _names_by_domain, aspect_synonyms, domain_names
+from opinery.reviews.aspects.names import aspect_synonyms, domain_names, names_by_domain
 from opinery.reviews.lookup import find_term, near_terms, spellings
 from opinery.reviews.synonyms import read_synonyms
 from opinery.reviews.terms import TermKind
@@ -24,7 +24,7 @@ class FoundTerms(NamedTuple):
 
 def synonyms_by_kind(model: Model) -> dict[TermKind, Mapping[str, str]]:
     """A name that holds for one kind of product only is written after that kind and a tab."""
-    lists = _names_by_domain(model).items()
+    lists = names_by_domain(model).items()
     own = {f"{domain}\t{other}": name for domain, names in lists if domain for other, name in names.items()}
     return {RESOURCES: read_synonyms(model), ASPECTS: aspect_synonyms(model) | own}
 

@@ -1,8 +1,10 @@
 """The parts that read reviews, and how they work together."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Protocol
 
 from opinery.base.arrays import split_by
@@ -56,7 +58,8 @@ class ReviewPipeline:
         names = split_by(owners, list(map(link_name, links.contexts, links.terms)), len(texts))
         usages = {link: usage for link, usage in enumerate(self.judge.judge(links)) if usage}
         aspects = self.aspects.find(batch, domains or [""] * len(texts))
-        return list(map(Findings, names, split_by(owners[list(usages)], list(usages.values()), len(texts)), aspects))
+        by_text = split_by(owners[list(usages)], list(usages.values()), len(texts))
+        return list(map(Findings, names, by_text, map(_in_agreement, aspects, by_text)))
 
     def read_reviews(self, reviews: Sequence[Review]) -> list[Findings]:
         return self.read([review.text for review in reviews], [review.domain for review in reviews])
@@ -73,3 +76,13 @@ class ReviewPipeline:
                 links[review.domain].update(findings.links)
                 aspects[review.domain].update(found.aspect for found in findings.aspects)
         return self.ranker.fit(links) | ({MERGES_FILE: proposed_merges(aspects)} if any(aspects.values()) else {})
+
+
+def _in_agreement(aspects: list[Aspect], usages: list[Usage]) -> list[Aspect]:
+    """Where both read the same words, the usage decides: "doesn't use much power" is no complaint about power."""
+    for usage in usages:
+        if usage.polarity != "neutral":
+            first, end = (bisect_left(aspects, at, key=attrgetter("start")) for at in (usage.start, usage.end))
+            for aspect in aspects[first:end]:
+                aspect.polarity = usage.polarity
+    return aspects

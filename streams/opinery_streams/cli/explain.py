@@ -74,6 +74,7 @@ def review(text: str, domain: str, only_aspects: bool, format_: Format, choice: 
     (findings,) = load_analyzer(choice).review_rules.read([text], [domain])
     usages, aspects = [] if only_aspects else findings.usages, findings.aspects
     if format_ == "table":
+        aspects = [it for it in aspects if not any(usage.start <= it.start < usage.end for usage in usages)]
         if usages or not aspects:
             _print_marked(text, [(_mark(usage), _usage_row(number, usage)) for number, usage in enumerate(usages, 1)])
         if usages and aspects:

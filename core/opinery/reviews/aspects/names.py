@@ -22,7 +22,7 @@ _REMEMBERED = 50_000
 
 def aspect_synonyms(model: Model) -> dict[str, str]:
     """Each other name, to the aspect that it counts as in any domain."""
-    return {other: name for other, name in _names_by_domain(model)[_EVERY_DOMAIN].items() if other != name}
+    return {other: name for other, name in names_by_domain(model)[_EVERY_DOMAIN].items() if other != name}
 
 
 @lru_cache(_REMEMBERED)
@@ -39,7 +39,7 @@ def domain_names(domain: str) -> list[str]:
 
 class AspectNames:
     def __init__(self, model: Model) -> None:
-        self._by_domain = dict(_names_by_domain(model))
+        self._by_domain = dict(names_by_domain(model))
         self.name = lru_cache(_REMEMBERED)(self._name)
         self._tables = lru_cache(_REMEMBERED)(self._tables_of)
 
@@ -65,7 +65,7 @@ class AspectNames:
         return [*own, dict.fromkeys(names, OVERALL), self._by_domain[_EVERY_DOMAIN]]
 
 
-def _names_by_domain(model: Model) -> defaultdict[str, dict[str, str]]:
+def names_by_domain(model: Model) -> defaultdict[str, dict[str, str]]:
     """A line reads `screen: display, lcd`, or for some domains only, `engine (car, truck): motor`."""
     names: defaultdict[str, dict[str, str]] = defaultdict(dict, {_EVERY_DOMAIN: {}})
     for number, line in model.lines(NAMES_FILE) if model.parts.get("aspects") != "none" else ():
