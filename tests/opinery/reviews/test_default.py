@@ -101,7 +101,7 @@ def test_usages(text, expected):
 
 def test_a_usage_has_its_span_quantifier_and_link():
     text = "Sadly it goes through a lot of printer ink."
-    ((links, (usage,)),) = rules.read([text])
+    ((links, (usage,), _),) = rules.read([text])
     assert text[usage.start : usage.end] == "goes through a lot of printer ink"
     assert (usage.verb, usage.quantifier, links) == ("go through", "a lot of", ["go through\tink"])
 

@@ -89,7 +89,7 @@ def test_each_quantifier_is_matched_whole(rules, quantifier, polarity):
     ],
 )
 def test_texts_with_no_triple(rules, text):
-    assert rules.read([text]) == [([], [])]
+    assert rules.read([text]) == [([], [], [])]
 
 
 @pytest.mark.parametrize(
