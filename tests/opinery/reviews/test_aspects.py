@@ -24,7 +24,7 @@ CASES = [
     ("", "It is not very loud.", {"noise": "praise"}),
     ("", "It doesn't seem to be sturdy.", {"durability": "complaint"}),
     ("", "It is not only quiet.", {"noise": "praise"}),
-    ("", "It goes through a lot of ink, but doesn't use much power.", {"power": "praise"}),
+    ("", "It goes through a lot of ink, but doesn't use much power.", {"ink": "complaint", "power": "praise"}),
     ("", "It broke down.", {"reliability": "complaint"}),
     ("", "It is not loud enough.", {}),
     ("", "I wish it was quiet.", {}),
