@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from opinery.base.rows import AspectRow, PhotoRow, ProductRow, ResourceRow, TrendRow
     from opinery.photos.rules import CommentScores, Evidence
     from opinery.questions.products import ProductReport
-    from opinery.reviews.rules import Aspect, Usage
+    from opinery.reviews.rules import Aspect, Figure, Usage
 
 __all__ = [
     "Aspect",
@@ -34,6 +34,7 @@ __all__ = [
     "BadEvent",
     "CommentScores",
     "Evidence",
+    "Figure",
     "NotFound",
     "OpineryError",
     "PhotoRow",
@@ -68,7 +69,7 @@ __getattr__ = lazy_exports(
         "base.frames": "to_columns",
         "photos.rules": "CommentScores Evidence",
         "questions.products": "ProductReport",
-        "reviews.rules": "Aspect Usage",
+        "reviews.rules": "Aspect Figure Usage",
         "base.rows": "AspectRow PhotoRow ProductRow ResourceRow TrendRow",
     },
 )

@@ -7,6 +7,13 @@ import msgspec
 Polarity: TypeAlias = Literal["praise", "complaint", "neutral"]
 
 
+class Figure(msgspec.Struct, frozen=True, gc=False):
+    """An amount that a reviewer states from their own use, in its resource's standard unit."""
+
+    value: float
+    unit: str  # "mpg", "hours", "pages"
+
+
 class Usage(msgspec.Struct, gc=False):
     """A statement that the product uses or saves a resource. The span indexes the text as it was sent."""
 
@@ -17,6 +24,7 @@ class Usage(msgspec.Struct, gc=False):
     start: int
     end: int
     reason: str | None = None  # why it has that polarity, in plain words
+    figure: Figure | None = None
 
 
 class Aspect(msgspec.Struct, gc=False):
