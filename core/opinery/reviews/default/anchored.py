@@ -10,7 +10,8 @@ import numpy as np
 
 from opinery.base.arrays import Floats
 from opinery.model.folder import Model
-from opinery.reviews.default.knowledge import Knowledge, learn
+from opinery.reviews.default.knowledge import Knowledge
+from opinery.reviews.default.priors import Priors, learn
 from opinery.reviews.graph import LinkGraph
 from opinery.reviews.rules import Solution
 from opinery.text.reader import Reader
@@ -27,10 +28,11 @@ _MOST_STEPS = 500
 class AnchoredRanker:
     def __init__(self, model: Model, reader: Reader) -> None:
         self._knowledge = Knowledge(model)
+        self._priors = Priors(model, self._knowledge)
 
     def solve(self, links: Mapping[str, int], previous: Mapping[str, float]) -> Solution:
-        graph, knowledge = LinkGraph.from_counts(links), self._knowledge
-        return anchored_mre(graph, knowledge.verb_priors(graph.verbs), knowledge.noun_priors(graph.nouns), previous)
+        graph, priors = LinkGraph.from_counts(links), self._priors
+        return anchored_mre(graph, priors.verb_priors(graph.verbs), priors.noun_priors(graph.nouns), previous)
 
     def fit(self, links_by_domain: Mapping[str, Mapping[str, int]]) -> dict[str, bytes]:
         return learn(self._knowledge, links_by_domain)
