@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinery.arrays import Bools, Floats, Ints, ranges
-from opinery.text.builtin.lexicon import NAME, Lexicon
+from opinery.base.arrays import Bools, Floats, Ints, ranges
+from opinery.model.folder import Model
+from opinery.text.builtin.embedding_rows import NAME, EmbeddingRows
 from opinery.text.builtin.tagger import BuiltinTagger
+from opinery.text.opinion_network import CASES, shapes
 from opinery.text.tags import Tag
 from training.aspects.lessons import Lesson
-from training.aspects.network import CASES, shapes
 from training.aspects.sets import BEGIN
 
 BATCH_TOKENS = 2048
@@ -30,11 +31,13 @@ class Batch(NamedTuple):
 
 
 class Batches:
-    def __init__(self, lessons: list[Lesson], lexicon: Lexicon) -> None:
+    def __init__(self, lessons: list[Lesson], embedding_rows: EmbeddingRows) -> None:
         self.heads = {head: target.shape[1] for lesson in lessons for head, target in lesson.targets.items()}
         self.hint_size = max(lesson.hints.shape[1] for lesson in lessons if lesson.hints is not None)
-        tagger = BuiltinTagger()
-        self._all = Batch(*map(np.concatenate, zip(*(self._whole(x, lexicon, tagger) for x in lessons), strict=True)))
+        tagger = BuiltinTagger(Model.shipped())
+        self._all = Batch(
+            *map(np.concatenate, zip(*(self._whole(x, embedding_rows, tagger) for x in lessons), strict=True))
+        )
         rows = self._all.rows
         repeats = np.repeat([lesson.repeats for lesson in lessons], [len(lesson.tokens) for lesson in lessons])
         boundaries = np.flatnonzero(rows == 0)
@@ -43,10 +46,14 @@ class Batches:
         self._starts, self._lengths = np.repeat(starts, times), np.repeat(lengths, times)
         self.per_epoch = int(self._lengths.sum()) // BATCH_TOKENS
 
-        words = enumerate(lexicon.entries)
-        self._if_unknown = np.array([lexicon.row_if_unknown(w) if 0 < r < lexicon.row[NAME] else r for r, w in words])
-        self._unknown_chance = _UNKNOWN_SHARE + _UNKNOWN_USES / (np.bincount(rows, minlength=len(lexicon.entries)) + 2)
-        self._is_kind = np.arange(len(lexicon.entries)) >= lexicon.row[NAME]
+        words = enumerate(embedding_rows.entries)
+        self._if_unknown = np.array(
+            [embedding_rows.row_if_unknown(w) if 0 < r < embedding_rows.row[NAME] else r for r, w in words]
+        )
+        self._unknown_chance = _UNKNOWN_SHARE + _UNKNOWN_USES / (
+            np.bincount(rows, minlength=len(embedding_rows.entries)) + 2
+        )
+        self._is_kind = np.arange(len(embedding_rows.entries)) >= embedding_rows.row[NAME]
 
         column = np.cumsum([0, *self.heads.values()])[list(self.heads).index("span")]
         self._of_resource = np.repeat([head == "resource" for head in self.heads], list(self.heads.values()))
@@ -77,11 +84,11 @@ class Batches:
         lowered = dice[3][np.cumsum(rows == 0) - 1] < _LOWER_CASE_SHARE
         batch.shapes[lowered] -= batch.shapes[lowered] % CASES
 
-    def _whole(self, lesson: Lesson, lexicon: Lexicon, tagger: BuiltinTagger) -> Batch:
+    def _whole(self, lesson: Lesson, embedding_rows: EmbeddingRows, tagger: BuiltinTagger) -> Batch:
         tokens, size = lesson.tokens, len(lesson.tokens)
         targets = [lesson.targets.get(head, np.zeros((size, classes))) for head, classes in self.heads.items()]
         return Batch(
-            lexicon.rows(tokens).astype(np.intp),
+            embedding_rows.rows(tokens).astype(np.intp),
             np.ones(size, np.bool_),
             shapes(tagger(tokens)),
             np.concatenate(targets, axis=1, dtype=np.float16),

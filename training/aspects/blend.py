@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from opinery.arrays import Floats
+from opinery.base.arrays import Floats
 from training.aspects.measure import softmax
 from training.aspects.sets import CONVENTIONS, OUTSIDE
 

@@ -8,10 +8,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
+from opinery.model.folder import Model
 from opinery.text.builtin.tagger import BuiltinTagger
+from opinery.text.opinion_network import (
+    CEILING,
+    ENTRIES_FILE,
+    HEAD,
+    LAYERS,
+    STATE_UNIT,
+    WEIGHT_UNIT,
+    WEIGHTS_FILE,
+    OpinionNetwork,
+)
 from training.aspects.measure import found_aspects, softmax, summary
-from training.aspects.network import CEILING, HEAD, LAYERS, STATE_UNIT, WEIGHT_UNIT, Network
 from training.aspects.sets import TRAINED, UNSEEN, development_part
 from training.aspects.student import Student
 
@@ -23,9 +33,10 @@ from training.aspects.student import Student
 @click.option("--out", default="build/aspects/weights", type=Path, help="The folder to write.")
 def main(data: Path, work: Path, name: str, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    shutil.copy(work / "entries.txt", out)
-    np.savez(out / "weights.npz", **_arrays(load_student(work, name)))
-    network, tagger = Network(out), BuiltinTagger()
+    shutil.copy(work / "entries.txt", out / ENTRIES_FILE)
+    np.savez(out / WEIGHTS_FILE, **_arrays(load_student(work, name)))
+    model = Model.shipped().with_files({file: (out / file).read_bytes() for file in (ENTRIES_FILE, WEIGHTS_FILE)})
+    network, tagger = OpinionNetwork(model), BuiltinTagger(model)
     for domain in *TRAINED, UNSEEN:
         part = development_part(data, domain)
         logits = network(tagger(part.tokens))

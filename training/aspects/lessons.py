@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from opinery.arrays import Floats, Ints
+from opinery.base.arrays import Floats, Ints
 from opinery.text.tokenizer import Tokenizer
 from opinery.text.tokens import Tokens
 from training.aspects.blend import blended

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from opinery.arrays import Floats, after, before
+from opinery.base.arrays import Floats, after, before
 from training.aspects.sets import BEGIN, INSIDE, OUTSIDE, POLARITIES, Labelled, Row
 
 

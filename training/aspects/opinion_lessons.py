@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from opinery.arrays import before
+from opinery.base.arrays import before
 from opinery.text.tokenizer import Tokenizer
 from training.aspects.lessons import Lesson, one_hot
 from training.aspects.marked import OTHER_PRODUCT, PRAISE, Marked, joined, parsed, written

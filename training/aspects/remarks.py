@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from opinery.arrays import Floats
+from opinery.base.arrays import Floats
 from opinery.text.tags import Tag
 from opinery.text.tokens import Tokens
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from opinery.arrays import Bools, Floats
+from opinery.base.arrays import Bools, Floats
 from opinery.text.clean import clean
 from opinery.text.tokenizer import Tokenizer
 from opinery.text.tokens import Tokens

@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
 from opinery.text.clean import clean
 from opinery.text.tokenizer import Tokenizer
 from opinery.text.tokens import Tokens

@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from opinery.arrays import Floats
+from opinery.base.arrays import Floats
+from opinery.text.opinion_network import CEILING, FADES, FAR, LAYERS, NEAR, SHAPES, STATE_UNIT, WIDTH, clock
 from training.aspects.batches import Batch
-from training.aspects.network import CEILING, FADES, FAR, LAYERS, NEAR, SHAPES, STATE_UNIT, WIDTH, clock
 
 LARGEST_EMBEDDING = 127 / STATE_UNIT
 _DROPOUT = 0.0625

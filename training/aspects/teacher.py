@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
-from opinery.arrays import Floats, Ints, ranges
+from opinery.base.arrays import Floats, Ints, ranges
 from opinery.text.tokens import Tokens
 from training.aspects.sets import CONVENTIONS, sentence_spans
 

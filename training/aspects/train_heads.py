@@ -7,7 +7,7 @@ import click
 import numpy as np
 import torch
 
-from opinery.text.builtin.lexicon import Lexicon
+from opinery.text.builtin.embedding_rows import EmbeddingRows
 from training.aspects.batches import Batches
 from training.aspects.candidates import real_sentences
 from training.aspects.lessons import aspect_lessons
@@ -33,8 +33,8 @@ def main(data: Path, work: Path, name: str, without: tuple[str, ...], epochs: in
         add_silver_remarks(lesson, [sentence if sentence in allowed else None for sentence in sentences])
         add_silver_opinions(lesson, sentences)
     lessons.append(teacher_lesson(work / TEACHER_LABELS, real))
-    lexicon = Lexicon((work / "entries.txt").read_text(encoding="utf-8").splitlines())
-    batches = Batches(lessons + remark_lessons(real) + opinion_lessons(), lexicon)
+    embedding_rows = EmbeddingRows((work / "entries.txt").read_text(encoding="utf-8").splitlines())
+    batches = Batches(lessons + remark_lessons(real) + opinion_lessons(), embedding_rows)
     student = Student(np.load(work / "vectors.npy"), batches.heads, batches.hint_size)
     student.load_state_dict(torch.load(work / "student.pt"), strict=False)
     train(student, batches, epochs, work / f"{name}.pt")

@@ -7,7 +7,7 @@ import click
 import numpy as np
 import torch
 
-from opinery.text.builtin.lexicon import Lexicon
+from opinery.text.builtin.embedding_rows import EmbeddingRows
 from training.aspects.batches import Batches
 from training.aspects.lessons import aspect_lessons
 from training.aspects.student import Student
@@ -24,8 +24,8 @@ _WARM_UP, _COOL_DOWN = 0.02, 0.9  # parts of the run
 @click.option("--epochs", default=20)
 def main(data: Path, work: Path, name: str, start: Path | None, epochs: int) -> None:
     torch.manual_seed(0)
-    lexicon = Lexicon((work / "entries.txt").read_text(encoding="utf-8").splitlines())
-    batches = Batches(aspect_lessons(data, work / "labels"), lexicon)
+    embedding_rows = EmbeddingRows((work / "entries.txt").read_text(encoding="utf-8").splitlines())
+    batches = Batches(aspect_lessons(data, work / "labels"), embedding_rows)
     student = Student(np.load(work / "vectors.npy"), batches.heads, batches.hint_size)
     if start:
         student.load_state_dict(torch.load(start), strict=False)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
-from opinery.arrays import Ints
+from opinery.base.arrays import Ints
 from training.aspects.blend import blended
 from training.aspects.measure import found_aspects, summary
 from training.aspects.sets import (

@@ -12,7 +12,7 @@ import torch
 from torch.nn.functional import embedding_bag, normalize
 from transformers import AutoModel, AutoTokenizer
 
-from opinery.text.builtin.lexicon import CODE, ENDING, NAME, NUMBER, SYMBOL, kinds
+from opinery.text.builtin.embedding_rows import CODE, ENDING, NAME, NUMBER, SYMBOL, kinds
 from opinery.text.tokenizer import Tokenizer
 from training.aspects.sample import review_texts
 from training.aspects.sets import TRAINED, training_part

@@ -19,7 +19,7 @@ from opinery.text.reader import Reader
 
 _BATCH_CHARACTERS = 600_000  # enough to spread numpy's overhead; more only takes memory
 _CHARACTERS_PER_EVENT = 50  # bounds a batch of empty texts too
-_FAILURES_ALLOWED = 10  # in a batch, or one event in twenty if that is more
+FAILURES_ALLOWED = 10  # in a batch, or one event in twenty if that is more
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -103,7 +103,7 @@ def isolating_failures(
         except Exception as error:
             if len(some) <= 1:
                 failed.update(getattr(event, "text", event) for event in some)
-                if not some or len(failed) > max(_FAILURES_ALLOWED, len(batch) // 20) or not _works(analyzer):
+                if not some or len(failed) > max(FAILURES_ALLOWED, len(batch) // 20) or not _works(analyzer):
                     raise AnalysisFailed("the analysis fails whatever the event") from error
                 # Only the type: the error's message could quote the text, and end up in a log.
                 blame = BadEvent(f"the analysis failed with {type(error).__name__}")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from opinery.analysis.analyzer import FAILURES_ALLOWED
 from opinery.base.errors import AnalysisFailed
 from opinery_streams.agents.bundles import Bundle
 from opinery_streams.agents.context import Context
@@ -45,6 +46,7 @@ class Reading(NamedTuple):
 class EventAgent:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._failed_in_a_row: set[int] = set()  # hashes of texts, since the analysis last worked
 
     def start_reading(self, bundle: Bundle) -> Reading:
         label, analyzer, _ = self._context.loaded
@@ -60,6 +62,7 @@ class EventAgent:
             logger.error("%s", incident)
         self._context.behind_until[bundle.source.kind] = time.monotonic() + _BEHIND_SECONDS if bundle.is_backlog else 0
         outcome = await reading.outcome if reading.outcome else Outcome()
+        self._stop_if_nothing_works(outcome)
         if outcome.orders:
             await through_outages(topic, lambda: self._place_orders(bundle, outcome))
         if outcome.dead:
@@ -72,6 +75,16 @@ class EventAgent:
         if outcome.counts:
             metrics.BATCH_SECONDS.labels(topic).observe(time.monotonic() - started)
         return True
+
+    def _stop_if_nothing_works(self, outcome: Outcome) -> None:
+        """On a quiet topic, no batch is large enough for its failures to show that."""
+        if outcome.analysed:
+            self._failed_in_a_row.clear()
+            return
+        self._failed_in_a_row.update(outcome.failures)
+        if outcome.failures and len(self._failed_in_a_row) > FAILURES_ALLOWED:
+            *_, last = outcome.failures.values()
+            raise AnalysisFailed("the analysis fails on event after event") from last.__cause__
 
     async def _place_orders(self, bundle: Bundle, outcome: Outcome) -> None:
         ends = cache(partial(ends_in, await self._context.logs(bundle.source.kind)))

@@ -26,6 +26,8 @@ class Outcome:
     contributions: list[tuple[str, Record[Any]]] = field(default_factory=list)  # by id
     visibility: list[tuple[str, Record[bool]]] = field(default_factory=list)  # by photo
     dead: dict[str, tuple[ConsumerRecord, BadEvent]] = field(default_factory=dict)  # by place
+    failures: dict[int, BadEvent] = field(default_factory=dict)  # of the analysis, by the text's hash
+    analysed: int = 0
     failed_again: dict[str, BadEvent] = field(default_factory=dict)  # read before, and now the analysis fails
     orders: list[tuple[Record[Any], bytes]] = field(default_factory=list)  # of the above, with where the logs ended
     misfiled: list[MisfiledOrder] = field(default_factory=list)
@@ -64,21 +66,22 @@ def examine(analyzer: Analyzer, bundle: Bundle, is_compacted: bool) -> Outcome:
 
     analyse: Any = Analyzer.reviews if source.kind == "reviews" else Analyzer.comments
     results = (result for batch in in_batches(texts) for result in isolating_failures(analyzer, analyse, batch))
-    analysed = skipped = 0
-    for (each, record, entry), result in zip(origins, results, strict=True):
+    skipped = 0
+    for (each, record, entry), event, result in zip(origins, texts, results, strict=True):
         if isinstance(result, BadEvent):  # it still replaces an earlier event with its id, as in a file
             outcome.dead[place_name(each.name, entry.offset)] = record, result
+            outcome.failures[hash(event.text)] = result
             if record.offset < each.furthest and not each.end.reuses_offsets:
                 outcome.failed_again[place_name(each.name, entry.offset)] = result
         else:
             entry.value = result
-            analysed += 1
+            outcome.analysed += 1
             skipped += getattr(result, "sums", ()) is None
 
     is_new = [record.offset >= each.furthest for each, record, _ in origins]
     outcome.fields = tally(list(compress(texts, is_new)))
     outcome.counts.update(
-        applied=analysed - skipped + len(outcome.visibility),
+        applied=outcome.analysed - skipped + len(outcome.visibility),
         skipped=skipped,
         deleted=len(outcome.contributions) - len(texts),
         dead=len(outcome.dead),

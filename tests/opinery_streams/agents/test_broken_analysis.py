@@ -2,6 +2,7 @@
 
 import pytest
 
+from opinery.analysis.analyzer import FAILURES_ALLOWED
 from opinery.model.folder import RULES
 from tests.support.comments import comment
 from tests.support.deployment import wait_for
@@ -36,8 +37,18 @@ def test_a_broken_analysis_ends_the_worker_with_a_traceback(deployment, tmp_path
     assert wait_for(worker.poll) == 1
     assert "in broken_on_purpose" in deployment.logs()
     assert "great" not in deployment.logs()
-    assert deployment.rows("status")[0]["dead_letters"] == 0
+    # Many events may arrive in small batches, and the first few failures could be their own fault.
+    assert deployment.rows("status")[0]["dead_letters"] <= (FAILURES_ALLOWED if new_events > 1 else 0)
     assert [row["photo"] for row in deployment.rows("top", "photos")] == ["of-old"]
+
+
+def test_failures_that_come_one_at_a_time_end_the_worker_too(deployment, tmp_path):
+    worker = deployment.start_worker(patch=BREAKS.format(switch=str(tmp_path), word="great"))
+    for number in range(FAILURES_ALLOWED + 1):
+        deployment.publish("comments", [comment(str(number)) | {"text": f"A great shot {number}"}])
+        wait_for(lambda sent=number: worker.poll() or deployment.logs().count("dead letters") > sent)
+    assert wait_for(worker.poll) == 1
+    assert deployment.rows("status")[0]["dead_letters"] == FAILURES_ALLOWED
 
 
 def test_a_worker_with_later_rules_shuts_out_the_others(deployment):

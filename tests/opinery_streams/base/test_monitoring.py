@@ -21,7 +21,7 @@ Analyzer.comments = faulty
 """
 CRASHES_WITH_TEXT = """
 from opinery_streams.agents import events
-def faulty(analyzer, bundle):
+def faulty(analyzer, bundle, *_):
     raise KeyError(bundle.slices)
 events.examine = faulty
 """
