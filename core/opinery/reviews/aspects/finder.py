@@ -40,7 +40,7 @@ class LearnedAspects:
                 found[text].append(Aspect(name, POLARITIES[polarity], start, end))
                 if polarity != NEUTRAL:
                     said.add((sentence, name))
-        spans, meanings = self._implied.find(tokens)
+        spans, meanings = self._implied.find(tokens, batch.logits["implied"])
         for meaning, (is_other, text, sentence, polarity, start, end) in zip(
             meanings, _places(tokens, spans), strict=True
         ):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from opinery.base.arrays import Ints
+from opinery.base.arrays import Floats, Ints
 from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
 from opinery.reviews.aspects.names import domain_names
@@ -15,6 +15,7 @@ from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import WordTable
 
 IMPLIED_FILE = "implied-aspects.toml"
+_IMPLIES_PRAISE = 1
 _LONGEST = 5  # words
 _BITS = 12  # for each word of a phrase's key
 
@@ -64,12 +65,15 @@ class ImpliedAspects:
         }
         self._keys = np.array([*sorted(self._by_key), np.iinfo(np.int64).max])
 
-    def find(self, tokens: Tokens) -> tuple[Spans, list[Meaning]]:
+    def find(self, tokens: Tokens, logits: Floats) -> tuple[Spans, list[Meaning]]:
+        """`logits` are the network's for each token: that it implies nothing, praise, or a complaint."""
         first, last, keys = self._longest_phrases(tokens)
         claimed = is_claimed(tokens, first, last)
         first, last = first[claimed], last[claimed]
         found = [self._by_key[key] for key in keys[claimed].tolist()]
         is_praise = np.array([polarity == PRAISE for _, polarity in found], np.bool_) ^ is_negated(tokens, first)
+        # The network follows a negation further than the rule does: "doesn't make loud noises".
+        is_praise |= (first == last) & (logits[first].argmax(axis=1) == _IMPLIES_PRAISE)
         return Spans(first, last, np.where(is_praise, PRAISE, COMPLAINT)), [meaning for meaning, _ in found]
 
     def _longest_phrases(self, tokens: Tokens) -> tuple[Ints, Ints, Ints]:
