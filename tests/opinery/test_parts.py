@@ -40,7 +40,7 @@ def test_parts_of_two_methods_mix():
 @pytest.mark.parametrize(
     ("parts", "told"),
     [
-        ({"judge": "os:system"}, "'judge' part .* must be one of rules"),
+        ({"judge": "os:system"}, "'judge' part .* must be one of learned"),
         ({"juge": "rules"}, "has a part 'juge'"),
         ({"links": "triples"}, "can't read what"),
     ],
@@ -54,7 +54,7 @@ def test_a_batch_is_tagged_once_and_finding_links_leaves_it_as_it_was():
     analyzer, texts = Analyzer(SHIPPED), ["A waist of ink. Battery draining."]
     batch = TextBatch(texts, analyzer.reader)
     tagged, fresh = batch.tagged, TextBatch(texts, analyzer.reader).tagged
-    assert analyzer.review_rules.finder.find(batch).tokens.tag is tagged.tag
+    assert analyzer.review_rules.finder.find(batch, [""] * len(batch.texts)).tokens.tag is tagged.tag
     assert (tagged.word.tolist(), tagged.lemma.tolist()) == (fresh.word.tolist(), fresh.lemma.tolist())
 
 

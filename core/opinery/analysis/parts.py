@@ -19,7 +19,7 @@ PARTS = {
         "triples": "opinery.reviews.paper:TripleFinder",
     },
     "judge": {
-        "rules": "opinery.reviews.default.judge:RuleJudge",
+        "learned": "opinery.reviews.default.judge:LearnedJudge",
         "quantifiers": "opinery.reviews.paper:QuantifierJudge",
     },
     "ranking": {

@@ -30,7 +30,7 @@ class TripleFinder:
     def __init__(self, model: Model, reader: Reader) -> None:
         self._tag = reader.tag
 
-    def find(self, batch: TextBatch) -> TripleLinks:
+    def find(self, batch: TextBatch, domains: Sequence[str]) -> TripleLinks:
         tokens = self._tag(quantified_sentences(batch.tokens))  # not `batch.tagged`, as spaCy is slow
         verb, quantifiers, noun_end = find_triples(tokens)
         verbs = tokens.vocabulary.spell(tokens.lemma[verb])

@@ -17,7 +17,7 @@ from opinery.text.reader import Reader, TextBatch
 
 
 class LinkFinder(Protocol):
-    def find(self, batch: TextBatch) -> Links:
+    def find(self, batch: TextBatch, domains: Sequence[str]) -> Links:
         """A text's links are the same alone and in any batch."""
 
 
@@ -51,13 +51,14 @@ class ReviewPipeline:
     aspects: AspectFinder
 
     def read(self, texts: Sequence[str], domains: Sequence[str] | None = None) -> list[Findings]:
-        """A text's domain decides what its aspects are called."""
+        """A text's domain decides what its resources and aspects are called."""
         batch = TextBatch(texts, self.reader)
-        links = self.finder.find(batch)
+        domains = domains or [""] * len(texts)
+        links = self.finder.find(batch, domains)
         owners = links.tokens.text[links.first]
         names = split_by(owners, list(map(link_name, links.contexts, links.terms)), len(texts))
         usages = {link: usage for link, usage in enumerate(self.judge.judge(links)) if usage}
-        aspects = self.aspects.find(batch, domains or [""] * len(texts))
+        aspects = self.aspects.find(batch, domains)
         by_text = split_by(owners[list(usages)], list(usages.values()), len(texts))
         return list(map(Findings, names, by_text, map(_in_agreement, aspects, by_text)))
 
@@ -84,5 +85,6 @@ def _in_agreement(aspects: list[Aspect], usages: list[Usage]) -> list[Aspect]:
         if usage.polarity != "neutral":
             first, end = (bisect_left(aspects, at, key=attrgetter("start")) for at in (usage.start, usage.end))
             for aspect in aspects[first:end]:
-                aspect.polarity = usage.polarity
+                if end - first == 1 or aspect.aspect == usage.resource:
+                    aspect.polarity = usage.polarity
     return aspects

@@ -5,7 +5,7 @@ import pytest
 from opinery.base.errors import OpineryError
 from opinery.learning.fit import fit
 from opinery.model.folder import FORMAT, METHODS, SETTINGS_FILE, Model
-from opinery.reviews.synonyms import read_synonyms
+from opinery.reviews.synonyms import own_synonyms, read_synonyms
 
 OWN = {"seeds.txt": b"moonshine\n", "features.txt": b"", "lexicon.tsv": b"peachy 1\n"}
 
@@ -38,8 +38,11 @@ def test_format_1_keeps_its_digest(tmp_path):
 
 
 def test_synonyms_that_a_user_deleted_stay_away():
-    assert read_synonyms(Model.shipped())
-    assert read_synonyms(own_model(1)) == read_synonyms(fit(own_model(1))) == {}
+    assert own_synonyms(own_model(1)) == own_synonyms(fit(own_model(1))) == {}
+
+
+def test_format_1_gains_the_names_of_resources():
+    assert read_synonyms(own_model(1))["gas"] == "fuel"
 
 
 def test_a_file_that_todays_format_lacks_is_named():

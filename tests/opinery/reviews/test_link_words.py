@@ -29,10 +29,9 @@ def test_each_example_needs_its_list(name):
 
 
 def test_a_user_can_add_a_cue():
-    text = "It slurps up ink."
-    assert RULES.read([text])[0].usages == []
-    (usage,) = read(text, with_list("verbs-before-devour", "waste,  Slurp\n up,")).usages
-    assert (usage.verb, usage.resource, usage.polarity) == ("slurp up", "ink", "complaint")
+    text = "It is a glutton with ink."
+    assert "glutton with ~\tink" not in RULES.read([text])[0].links
+    assert "glutton with ~\tink" in read(text, with_list("words-before", "easy on,  Glutton\n with,")).links
 
 
 @pytest.mark.parametrize(

@@ -1,71 +1,50 @@
-"""Judges the mentions whose cue speaks of use, and so turns them into usages."""
+"""Turns the links that are remarks into usages, with the words that show each."""
 
-from collections.abc import Iterator
+import numpy as np
 
+from opinery.base.arrays import Ints
 from opinery.model.folder import Model
 from opinery.reviews.default import amounts
-from opinery.reviews.default.contexts import senses_by_shape
 from opinery.reviews.default.finder import CueLinks
-from opinery.reviews.default.knowledge import Knowledge
-from opinery.reviews.default.mentions import Shape
-from opinery.reviews.default.polarity import judge
-from opinery.reviews.default.statement import NounKind, Statement
 from opinery.reviews.links import Links
 from opinery.reviews.rules import Usage
 from opinery.text.reader import Reader
+from opinery.text.tags import Tag
+from opinery.text.tokens import Tokens
+from opinery.text.vocabulary import word_set
 
-_WINDOW = 30  # tokens on either side of a mention, which keeps an endless sentence linear
+_CLAUSE_BREAKS = word_set("but though although however yet while whereas because since plus which")
+_REACH = 7  # tokens on either side of a link, since run-on text has no clauses
+_REASONS = {"praise": "it does well on {}", "complaint": "it does badly on {}"}
 
 
-class RuleJudge:
+class LearnedJudge:
     def __init__(self, model: Model, reader: Reader) -> None:
-        self._knowledge = Knowledge(model)
+        """The network has marked the remarks by the time that their links are found."""
 
     def judge(self, links: Links) -> list[Usage | None]:
+        links = links.narrowed(CueLinks)
         usages: list[Usage | None] = [None] * len(links.terms)
-        for link, statement in _statements(links.narrowed(CueLinks), self._knowledge):
-            if judgment := judge(statement):
-                usages[link] = links.usage(link, judgment.polarity, _quantifier(statement), judgment.reason)
+        judged = np.fromiter(links.remarks, np.intp)
+        starts, ends = _clauses(links.tokens, links.first[judged], links.last[judged])
+        for (link, remark), start, end in zip(links.remarks.items(), starts.tolist(), ends.tolist(), strict=True):
+            reason = _REASONS[remark.polarity].format(remark.resource)
+            verb, quantifier = links.verbs[link], _quantifier(links, link)
+            usages[link] = Usage(remark.resource, remark.polarity, verb, quantifier, start, end, reason)
         return usages
 
 
-def _statements(links: CueLinks, knowledge: Knowledge) -> Iterator[tuple[int, Statement]]:
-    """Those worth judging, each with the index of its link."""
-    tokens, found = links.tokens, links.mentions
-    senses = senses_by_shape(knowledge.cues)
-    spell = tokens.vocabulary.spell
-    sentence_starts = tokens.previous(tokens.boundary, found.cue) + 1
-    sentence_ends = tokens.following(tokens.boundary, found.cue)
-    for link, shape in enumerate(found.shape.tolist()):
-        phrase, term = links.verbs[link], links.terms[link]
-        if not (sense := senses[shape].get(phrase)):
-            continue
-        noun_kind = knowledge.noun_kind(term)
-        if shape != Shape.QUANTIFIED and noun_kind is NounKind.ORDINARY:
-            continue
-        cue, lead, noun = int(found.cue[link]), int(found.lead[link]), int(found.noun[link])
-        first, last = int(links.first[link]), int(links.last[link])
-        start = min(lead + 1, max(int(sentence_starts[link]), first - _WINDOW))
-        window = slice(start, min(int(sentence_ends[link]), last + _WINDOW))
-        statement = Statement(
-            spell(tokens.word[window]),
-            spell(tokens.lemma[window]),
-            tokens.tag[window].tolist(),
-            Shape(shape),
-            sense,
-            phrase,
-            term,
-            noun_kind,
-            cue=cue - start,
-            lead=lead - start,
-            noun=noun - start,
-            last=last - start,
-        )
-        yield link, statement
+def _clauses(tokens: Tokens, first: Ints, last: Ints) -> tuple[Ints, Ints]:
+    """The characters of the clause around each stretch of tokens."""
+    breaks = tokens.tag_in(frozenset({Tag.PUNCT, Tag.CC})) | tokens.word_in(_CLAUSE_BREAKS)
+    first = np.maximum(tokens.previous(breaks, first) + 1, first - _REACH)
+    last = np.minimum(tokens.following(breaks, last) - 1, last + _REACH)
+    return tokens.start[first], tokens.end[last]
 
 
-def _quantifier(statement: Statement) -> str | None:
+def _quantifier(links: CueLinks, link: int) -> str | None:
     """The noun's modifiers, up to the last word of amount and its "of"."""
-    words = statement.modifiers
+    tokens, found = links.tokens, links.mentions
+    words = tokens.vocabulary.spell(tokens.word[found.lead[link] + 1 : found.noun[link]])
     ends = [index + 1 for index, word in enumerate(words) if word in amounts.WORDS or word == "of"]
     return " ".join(words[: ends[-1]]) if ends else None

@@ -1,12 +1,13 @@
 """What a model knows of cues and nouns."""
 
+from enum import Enum, auto
+
 import numpy as np
 
 from opinery.base.arrays import Ints
 from opinery.model.folder import Model
 from opinery.model.word_lists import WordLists
 from opinery.reviews.default.cues import Cues
-from opinery.reviews.default.statement import NounKind
 from opinery.reviews.paper import SEEDS_FILE
 from opinery.reviews.synonyms import read_synonyms
 from opinery.text.tokens import Tokens
@@ -16,6 +17,14 @@ RULED_OUT_FILE = "not-resources.txt"
 ORDINARY_FILE = "ordinary-nouns.txt"
 
 
+class NounKind(Enum):
+    """What the model knows of a noun."""
+
+    RESOURCE = auto()
+    ORDINARY = auto()  # common in all kinds of review, and no resource
+    UNKNOWN = auto()
+
+
 class Knowledge:
     def __init__(self, model: Model) -> None:
         self.words = WordLists(model, LINK_WORDS_FILE)
@@ -23,14 +32,15 @@ class Knowledge:
         self._synonyms = read_synonyms(model)
         ruled_out = model.terms(RULED_OUT_FILE)
         self.ruled_out = ruled_out | self._other_names(ruled_out)
-        self.seeds = frozenset(self._synonyms.get(seed, seed) for seed in model.terms(SEEDS_FILE)) - ruled_out
-        names = self.seeds | self._other_names(self.seeds)
+        seeds = model.terms(SEEDS_FILE) - ruled_out
+        self.seeds = frozenset(self._synonyms.get(seed, seed) for seed in seeds) - ruled_out
+        names = (self.seeds | self._other_names(self.seeds)) - ruled_out
         self.resource_words = frozenset(name for name in names if " " not in name)
         self._phrases = frozenset(name for name in {*names, *self._synonyms} if " " in name)
         self._phrase_heads = frozenset(phrase.split()[-1] for phrase in self._phrases)
         self.ordinary = model.terms(ORDINARY_FILE)
 
-    def terms(self, tokens: Tokens, heads: Ints) -> list[str]:
+    def nouns(self, tokens: Tokens, heads: Ints) -> list[str]:
         """A noun phrase counts as its head, unless the model lists the phrase."""
         spell = tokens.vocabulary.spell
         names = spell(tokens.lemma[heads])
@@ -39,7 +49,7 @@ class Knowledge:
             leading = [word for word in spell(tokens.word[max(0, head - 3) : head]) if word != "-"]
             phrases = (" ".join([*leading[start:], names[number]]) for start in range(len(leading)))
             names[number] = next((phrase for phrase in phrases if phrase in self._phrases), names[number])
-        return list(map(self._synonyms.get, names, names))
+        return names
 
     def noun_kind(self, term: str) -> NounKind:
         if term in self.seeds:

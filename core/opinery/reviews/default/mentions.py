@@ -34,6 +34,11 @@ class Mentions(NamedTuple):
     def select(self, which: Bools | Ints) -> "Mentions":
         return Mentions(*(column[which] for column in self))
 
+    def with_bare_nouns(self, nouns: Ints) -> "Mentions":
+        """Each is added as its own cue."""
+        bare = _mentions(Shape.SUBJECT, nouns, np.zeros_like(nouns), nouns - 1, nouns)
+        return Mentions(*map(np.concatenate, zip(self, bare, strict=True)))
+
 
 _SUM_TAGS = frozenset({Tag.CD, Tag.DT, *ADVERBS})
 _IN_OR_ON = word_set("in on")

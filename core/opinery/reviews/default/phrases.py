@@ -38,7 +38,7 @@ class Phrases:
         could_be_verb = tokens.tag_in(VERBS) & before(tokens.tag_in(_BEFORE_A_VERB))
         noun = tokens.tag_in(NOUNS) | (self.is_resource & ~could_be_verb & ~tokens.tag_in(_PARTICIPLES))
         noun &= ~(is_amount | measures | tokens.word_in(words["never-nouns"]))
-        self.is_compound_cue: Bools = tokens.word_in(cues.compound_ends)
+        self.is_compound_cue: Bools = tokens.word_in(cues.words_after)
         is_occasion = before(tokens.word_in(words["occasions"]))
         is_occasion &= ~after(tokens.word_in(word_set("saver waster consuming")))
         is_occasion |= after(tokens.word_in(word_set("ago")))

@@ -11,8 +11,7 @@ from opinery.base.arrays import Floats
 from opinery.base.errors import OpineryError
 from opinery.model.folder import Model, numbers_file, terms_file
 from opinery.reviews.default.contexts import cue_contexts
-from opinery.reviews.default.knowledge import ORDINARY_FILE, Knowledge
-from opinery.reviews.default.statement import NounKind
+from opinery.reviews.default.knowledge import ORDINARY_FILE, Knowledge, NounKind
 from opinery.reviews.paper import SEEDS_FILE, VERBS_FILE, verb_scores
 
 _NOUN_PRIORS = {NounKind.RESOURCE: 3.0, NounKind.UNKNOWN: 1.0, NounKind.ORDINARY: 0.3}
