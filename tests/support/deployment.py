@@ -220,6 +220,9 @@ class Deployment(ExitStack):
             assert msgspec.to_builtins(self.ask(TopResources(domain))) == near
             assert updates[f"resources:{domain}"]["terms"] == near[:100]
             self._assert_aspects(totals, domain, updates)
+            for term in {term for review in totals.reviews.get(domain, []) for term, _, _ in review.figures}:
+                for question in TopProducts(domain, [term]), TopProducts(domain, [term], per="year"):
+                    assert self.ask(question) == totals.ask(question)
             for size in (1, 4) if wanted else ():
                 for when in {}, {"per": "quarter", "limit": 2}, {"months": self._middle_months(totals, domain)}:
                     question = TopProducts(domain, [row["term"] for row in wanted[:size]], worst=True, **when)

@@ -8,6 +8,7 @@ MILLION = 1_000_000  # sums are kept in millionths, so that their order can't ch
 PhotoScore: TypeAlias = Literal["quality", "po", "gs"]
 PHOTO_SCORES: tuple[PhotoScore, ...] = get_args(PhotoScore)
 TermKindName: TypeAlias = Literal["resource", "aspect"]
+Verdict: TypeAlias = Literal["better", "worse", "unclear"]
 
 
 class PhotoRow(msgspec.Struct, gc=False):
@@ -38,6 +39,11 @@ class AspectRow(msgspec.Struct, gc=False):
 
 
 class ProductRow(msgspec.Struct, gc=False):
+    """`score` estimates praise less complaints as a share of reviews, and `low` to `high` is its 95% interval.
+
+    `verdict` compares that with the domain's share. `typical` is the median of the `figures` that reviews state.
+    """
+
     domain: str
     term: str
     product: str
@@ -45,6 +51,12 @@ class ProductRow(msgspec.Struct, gc=False):
     reviews: int
     praise: int
     complaints: int
+    low: float = -1.0
+    high: float = 1.0
+    verdict: Verdict = "unclear"
+    typical: float | None = None
+    unit: str | None = None
+    figures: int = 0
 
 
 class PeriodRow(msgspec.Struct, gc=False):
@@ -57,7 +69,7 @@ class PeriodRow(msgspec.Struct, gc=False):
 
 
 class TrendRow(msgspec.Struct, gc=False):
-    """A product's row for one period."""
+    """A product's row for one period, from its reviews of that period alone. `score` is the plain rate."""
 
     domain: str
     term: str
@@ -67,3 +79,8 @@ class TrendRow(msgspec.Struct, gc=False):
     reviews: int
     praise: int
     complaints: int
+    low: float = -1.0
+    high: float = 1.0
+    typical: float | None = None
+    unit: str | None = None
+    figures: int = 0

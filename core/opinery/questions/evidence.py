@@ -65,7 +65,7 @@ class ResourceEvidence(msgspec.Struct):
 
     domain: str
     term: str
-    products: list[ProductRow]  # those with praise or complaints, worst first
+    products: list[ProductRow]  # those with praise, complaints or figures, worst first
     praise: list[Remark]  # latest first
     complaints: list[Remark]
     notes: list[str] = []  # on names that no review has

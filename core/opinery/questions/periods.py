@@ -11,8 +11,9 @@ from opinery.base.rows import PeriodRow
 from opinery.questions.arguments import plain_names, require_in_order
 from opinery.questions.source import TotalsSource
 from opinery.questions.terms import NO_REVIEWS, find_terms
+from opinery.reviews.estimates import ReviewCounts
 from opinery.reviews.periods import ALL_TIME, PERS, Months, Per, period_name
-from opinery.reviews.products import ProductTotals, ReviewCounts, by_period, remarks_by_month
+from opinery.reviews.products import ProductTotals, by_period, remarks_by_month
 from opinery.reviews.terms import RemarkCounts, TermKind
 from opinery.reviews.totals import RESOURCES, REVIEWS_BY_MONTH, REVIEWS_BY_PRODUCT
 

@@ -19,6 +19,7 @@ from opinery.reviews.periods import ALL_TIME, PERS, Months, Per
 from opinery.reviews.products import ProductRanking, ProductTotals
 from opinery.reviews.terms import TermKind
 from opinery.reviews.totals import ASPECTS, RESOURCES, REVIEWS_BY_PRODUCT, TONES
+from opinery.reviews.typical import FIGURES
 
 
 class ProductReport(NamedTuple):
@@ -63,10 +64,11 @@ class TopProducts:
 
     async def _read_and_rank(self, source: TotalsSource, domain: str, terms: list[str]) -> tuple[_RankedDomain, int]:
         totals = await read_product_totals(source, self.kind, domain, terms)
-        return await source.compute(partial(self._rank, domain, totals)), len(totals.reviews)
+        size = len(totals.reviews) + sum(map(len, totals.figures.values()))
+        return await source.compute(partial(self._rank, domain, totals)), size
 
     def _rank(self, domain: str, totals: ProductTotals) -> _RankedDomain:
-        if not any(totals.remarks.values()):
+        if not any(totals.remarks.values()) and not any(totals.figures.values()):
             terms = " or ".join(totals.remarks)
             return _RankedDomain(None, [f"{domain}: no review praises or blames a product for {terms}."])
         ranking = ProductRanking(domain, totals, self.months, timed_only=self.per is not None)
@@ -98,4 +100,5 @@ class TopProducts:
 async def read_product_totals(source: TotalsSource, kind: TermKind, domain: str, terms: Sequence[str]) -> ProductTotals:
     remarks = {term: await source.read(kind.groups, (term, domain)) for term in terms}
     tones = await source.read(TONES, (domain,)) if kind is ASPECTS else None
-    return ProductTotals(await source.read(REVIEWS_BY_PRODUCT, (domain,)), remarks, tones)
+    figures = {term: await source.read(FIGURES, (term, domain)) for term in terms}
+    return ProductTotals(await source.read(REVIEWS_BY_PRODUCT, (domain,)), remarks, tones, figures)

@@ -60,7 +60,7 @@ class LatestSentences:
 
 @dataclass
 class ShowResource:
-    """The sentences, and the products that have praise or complaints."""
+    """The sentences, and the products that have praise, complaints or figures."""
 
     sentences: LatestSentences
 
@@ -71,7 +71,9 @@ class ShowResource:
         products = [
             row
             for row in (await ranking.answer(source)).rows
-            if isinstance(row, ProductRow) and asked.product in (None, row.product) and (row.praise or row.complaints)
+            if isinstance(row, ProductRow)
+            and asked.product in (None, row.product)
+            and (row.praise or row.complaints or row.figures)
         ]
         return ResourceEvidence(asked.domain, found.term, products, found.praise, found.complaints, found.notes)
 

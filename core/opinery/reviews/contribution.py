@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import median, mode
 
 import msgspec
 
 from opinery.base.events import Review
 from opinery.reviews.periods import month_of
-from opinery.reviews.rules import Findings
+from opinery.reviews.rules import Figure, Findings, Usage
 
-HUNDREDTHS = 100  # in a star
+HUNDREDTHS = 100  # in a star, or in a figure's unit
 
 
 class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
@@ -23,6 +24,7 @@ class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
     praised_aspects: Sequence[str] = ()
     blamed_aspects: Sequence[str] = ()
     rating: int | None = None  # in hundredths of a star
+    figures: Sequence[tuple[str, str, int]] = ()  # a resource, a unit, and hundredths of it
 
     @classmethod
     def of(cls, review: Review, findings: Findings) -> "ReviewContribution":
@@ -31,7 +33,8 @@ class ReviewContribution(msgspec.Struct, array_like=True, gc=False):
         aspects = _praised_and_blamed([(each.aspect, each.polarity) for each in findings.aspects])
         time = int(review.time.timestamp() * 1000) if review.time and any(resources + aspects) else None
         rating = None if review.rating is None else round(review.rating * HUNDREDTHS)
-        return cls(review.domain, review.product, month, findings.links, *resources, time, *aspects, rating)
+        figures = _one_figure_each(findings.usages)
+        return cls(review.domain, review.product, month, findings.links, *resources, time, *aspects, rating, figures)
 
 
 def _praised_and_blamed(remarks: Sequence[tuple[str, str]]) -> tuple[Sequence[str], Sequence[str]]:
@@ -39,6 +42,19 @@ def _praised_and_blamed(remarks: Sequence[tuple[str, str]]) -> tuple[Sequence[st
         return (), ()
     praised, blamed = (sorted({term for term, said in remarks if said == each}) for each in ("praise", "complaint"))
     return praised, blamed
+
+
+def _one_figure_each(usages: Sequence[Usage]) -> Sequence[tuple[str, str, int]]:
+    """For each resource, the median in its commonest unit: "20 mpg in town and 28 on the highway" is 24."""
+    stated: dict[str, list[Figure]] = {}
+    for usage in usages:
+        if usage.figure:
+            stated.setdefault(usage.resource, []).append(usage.figure)
+    kept = []
+    for resource, figures in sorted(stated.items()):
+        unit = mode(figure.unit for figure in figures)
+        kept.append((resource, unit, round(HUNDREDTHS * median(each.value for each in figures if each.unit == unit))))
+    return kept or ()
 
 
 def by_domain(reviews: Iterable[ReviewContribution]) -> dict[str, list[ReviewContribution]]:

@@ -5,17 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from opinery.base.rows import ProductRow, TrendRow
+from opinery.reviews.estimates import Baseline, ReviewCounts, plain_rate
 from opinery.reviews.periods import ALL_TIME, Months, Per, period_name
 from opinery.reviews.terms import RemarkCounts, ReviewGroup
 from opinery.reviews.totals import ProductMonth
+from opinery.reviews.typical import Histograms, Measure, Standing, Stated, pooled, standings, typical
 from opinery.totals.sums import Sums
 
-# A product starts with as many average reviews as it takes to hear of the resource this often. So the rarer
-# the subject, the more reviews it takes to stand out, and one remark can't make a product the worst.
-_PRIOR_REMARKS = 3
-_FEWEST_PRIOR_REVIEWS = 10
-# For an aspect, those reviews are as kind as the product's own are on all aspects. That guess deserves more weight.
-_FEWEST_PRIOR_REVIEWS_WITH_TONE = 20
 _PRIOR_TONE_REMARKS = 10
 
 
@@ -25,18 +21,13 @@ class ProductTotals(NamedTuple):
     reviews: Mapping[ProductMonth, int]
     remarks: Mapping[str, Mapping[ReviewGroup, RemarkCounts]]  # by term
     tones: Mapping[ProductMonth, RemarkCounts] | None = None  # for aspects: the remarks on all of them
+    figures: Mapping[str, Mapping[Stated, int]] = {}  # by term
 
     def reviews_by_month(self) -> Counter[int | None]:
         months: Counter[int | None] = Counter()
         for (_, month), count in self.reviews.items():
             months[month] += count
         return months
-
-
-class ReviewCounts(NamedTuple):
-    reviews: int = 0
-    praise: int = 0
-    complaints: int = 0
 
 
 class ProductRanking:
@@ -56,37 +47,37 @@ class ProductRanking:
         self._domain, self._term = domain, ", ".join(totals.remarks)
         self._months = _by_product_and_month(totals, months, timed_only)
         self._counts = {product: _total(counts.values()) for product, counts in self._months.items()}
-        reviews, praise, complaints = _total(self._counts.values())
-        self._share = (praise - complaints) / max(reviews, 1)
-        self._remarks_per_review = (praise + complaints) / max(reviews, 1)
-        self._tones = _relative_tones(totals.tones or {}, self._months)
-        fewest = _FEWEST_PRIOR_REVIEWS if totals.tones is None else _FEWEST_PRIOR_REVIEWS_WITH_TONE
-        self._prior = max(fewest, _PRIOR_REMARKS * reviews / max(praise + complaints, 1))
+        self._figures = _figures_by_product_and_month(totals, self._months)
+        baseline = Baseline(_total(self._counts.values()), with_tones=totals.tones is not None)
+        tones = _relative_tones(totals.tones or {}, self._months)
+        places = standings({product: pooled(months.values()) for product, months in self._figures.items()})
         by_name = sorted(product for product in self._counts if product is not None)
-        scores = {product: self._score(product, *self._counts[product]) for product in by_name}
-        self._worst_first = sorted(by_name, key=scores.__getitem__)
+        self._judged = {
+            product: baseline.judge(self._counts[product], tones.get(product, 0), places.get(product, Standing()))
+            for product in by_name
+        }
+        scores = {product: estimate.score for product, (estimate, _) in self._judged.items()}
+        self._worst_first = sorted(by_name, key=lambda product: (not self._counts[product].complaints, scores[product]))
         self._best_first = sorted(by_name, key=scores.__getitem__, reverse=True)
 
     def rows(self, *, worst: bool) -> Iterator[ProductRow]:
-        """Ties are by name."""
+        """With `worst`, those that nobody blamed come last. Ties are by name."""
         for product in self._worst_first if worst else self._best_first:
-            counts = self._counts[product]
-            yield ProductRow(self._domain, self._term, product, self._score(product, *counts), *counts)
+            (score, low, high), verdict = self._judged[product]
+            counts, stated = self._counts[product], typical(pooled(self._figures.get(product, {}).values()))
+            yield ProductRow(self._domain, self._term, product, score, *counts, low, high, verdict, *stated)
 
     def trend(self, product: str, per: Per) -> list[TrendRow]:
-        """The periods in which it has reviews.
-
-        Every period is pulled toward the whole span's share, so only a product's own reviews move its score.
-        """
-        return [
-            TrendRow(self._domain, self._term, product, period, self._score(product, *counts), *counts)
-            for period, counts in by_period(self._months[product], per)
-        ]
-
-    def _score(self, product: str, reviews: int, praise: int, complaints: int) -> float:
-        expected = self._share + self._remarks_per_review * self._tones.get(product, 0)
-        expected = max(-self._remarks_per_review, min(self._remarks_per_review, expected))
-        return round((praise - complaints + self._prior * expected) / (reviews + self._prior), 6)
+        """The periods in which it has reviews. Each row is made of its own reviews alone."""
+        figures = defaultdict(list)
+        for month, histograms in self._figures.get(product, {}).items():
+            if month is not None:
+                figures[period_name(month, per)].append(histograms)
+        rows = []
+        for period, counts in by_period(self._months[product], per):
+            (score, low, high), stated = plain_rate(counts), typical(pooled(figures[period]))
+            rows.append(TrendRow(self._domain, self._term, product, period, score, *counts, low, high, *stated))
+        return rows
 
 
 def remarks_by_month(totals: ProductTotals, product: str | None) -> dict[int | None, RemarkCounts]:
@@ -119,6 +110,17 @@ def _by_product_and_month(
     for (product, month, _), remarks in _remarks_on_any(totals).items():
         if month in wanted:
             products[product].add(month, ReviewCounts(0, remarks.praise, remarks.complaints))
+    return products
+
+
+def _figures_by_product_and_month(
+    totals: ProductTotals, counted: Mapping[str | None, Sums[int | None]]
+) -> Mapping[str | None, Mapping[int | None, Histograms]]:
+    products: defaultdict[str | None, dict[int | None, dict[Measure, Counter[int]]]] = defaultdict(dict)
+    for term, figures in totals.figures.items():
+        for (product, month, unit, value), reviews in figures.items():
+            if reviews and month in counted.get(product, ()):
+                products[product].setdefault(month, {}).setdefault((term, unit), Counter())[value] = reviews
     return products
 
 

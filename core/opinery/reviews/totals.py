@@ -11,6 +11,7 @@ from opinery.base.errors import require_one_of
 from opinery.reviews.contribution import ReviewContribution, by_domain
 from opinery.reviews.stars import RATINGS
 from opinery.reviews.terms import RemarkCounts, TermCounts, TermKind
+from opinery.reviews.typical import FIGURES
 from opinery.totals.total import Additions, Scope, Total
 
 ProductMonth: TypeAlias = tuple[str | None, int | None]
@@ -78,6 +79,7 @@ REVIEW_TOTALS: list[Total[ReviewContribution, Any, Any]] = [
     ASPECTS_BY_PRODUCT,
     TONES,
     RATINGS,
+    FIGURES,
     *(total for kind in TERM_KINDS for total in kind.totals),
 ]
 

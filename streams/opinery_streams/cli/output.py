@@ -5,7 +5,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
@@ -63,7 +63,7 @@ def print_rows(row_type: type[msgspec.Struct], rows: Iterable[msgspec.Struct], f
         print_csv([row_type.__struct_fields__])
         print_csv(cells)
     else:
-        _print_table(row_type.__struct_fields__, list(cells))
+        print_table(row_type.__struct_fields__, list(cells))
 
 
 def print_json_lines(rows: Iterable[object]) -> None:
@@ -88,11 +88,13 @@ def _cell(value: object) -> object:
     return printable(value) if isinstance(value, str) else value
 
 
-def _print_table(headers: Sequence[str], rows: list[list[object]]) -> None:
+def print_table(headers: Sequence[str], rows: list[list[object]], to_the_right: Container[str] = ()) -> None:
     from tabulate import tabulate
 
     if not rows:
         say("Nothing to show.")
         return
     text_columns = [number for number, column in enumerate(zip(*rows, strict=True)) if str in map(type, column)]
-    click.echo(tabulate(rows, headers, floatfmt=".4f", disable_numparse=text_columns))
+    sides = ["left" if number in text_columns else "decimal" for number in range(len(headers))]
+    sides = ["right" if header in to_the_right else side for header, side in zip(headers, sides, strict=True)]
+    click.echo(tabulate(rows, headers, floatfmt=".4f", disable_numparse=text_columns, colalign=sides))

@@ -1,6 +1,7 @@
 """What `analyze reviews --resource`, `top products` and `top periods` share."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import click
 from msgspec import Struct
@@ -10,7 +11,8 @@ from opinery.questions.periods import PeriodReport, Periods
 from opinery.questions.products import ProductReport, TopProducts
 from opinery.reviews.totals import term_kind
 from opinery_streams.cli.options import Terms, View, When
-from opinery_streams.cli.output import Format, print_rows, say
+from opinery_streams.cli.output import Format, print_rows, printable, say
+from opinery_streams.cli.product_table import explain_products, print_products
 
 product_option = click.option("--product", help="Only this product.")
 
@@ -26,7 +28,16 @@ def period_question(domain: str, terms: Terms, product: str | None, when: When, 
 
 
 def print_report(report: ProductReport, when: When, format_: Format) -> None:
-    _print(TrendRow if when.per else ProductRow, report.rows, report.notes, format_)
+    if format_ != "table" or not report.rows:
+        _print(TrendRow if when.per else ProductRow, report.rows, report.notes, format_)
+        return
+    for title, rows in groupby(report.rows, lambda row: f"{row.term} in {row.domain}"):
+        click.secho(printable(title), bold=True)
+        print_products(list(rows))
+        click.echo()
+    explain_products(report.rows)
+    for note in report.notes:
+        say(note)
 
 
 def print_periods(report: PeriodReport, limit: int | None, format_: Format) -> None:

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import msgspec
 
-from opinery.base.rows import ProductRow, TermKindName
+from opinery.base.rows import TermKindName
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli import options
 from opinery_streams.cli.inputs import Inputs, load_analyzer
 from opinery_streams.cli.markup import Mark, marked_up
 from opinery_streams.cli.options import ModelChoice
 from opinery_streams.cli.output import Format, print_json_lines, print_rows, printable, say
+from opinery_streams.cli.product_table import explain_products, print_products
 from opinery_streams.cli.services import run
 from opinery_streams.files import Layout
 
@@ -185,7 +186,8 @@ def _print_resource(found: "ResourceEvidence", format_: Format) -> None:
         click.secho(printable(f"{found.term} in {found.domain}"), bold=True)
         if found.products:
             click.echo()
-            print_rows(ProductRow, found.products[:_TABLE_ROWS], format_)
+            print_products(found.products[:_TABLE_ROWS])
+            explain_products(found.products[:_TABLE_ROWS])
         if len(found.products) > _TABLE_ROWS:
             say(f"These are the worst of {len(found.products):,} products: `--format jsonl` shows all.")
         _print_remarks("complaints", found.complaints, "red")

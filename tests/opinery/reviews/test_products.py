@@ -34,3 +34,10 @@ def test_a_review_counts_once_for_several_resources():
     )
     (row,) = ProductRanking("printer", totals).rows(worst=False)
     assert (row.term, row.reviews, row.praise, row.complaints) == ("ink, toner", 6, 1, 6)
+
+
+def test_a_product_that_nobody_blamed_comes_after_those_that_somebody_did():
+    totals = totals_of(("silent", 500, [], []), ("liked", 50, ["ink"], []), ("liked", 1, [], ["ink"]))
+    liked, silent = ProductRanking("printer", totals).rows(worst=True)
+    assert (liked.product, silent.verdict) == ("liked", "unclear")
+    assert liked.score > silent.score

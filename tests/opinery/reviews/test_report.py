@@ -59,7 +59,7 @@ def test_a_limit_counts_products_and_leaves_their_trends_whole():
         ("worsening", "2025-Q1", 20, 0),
         ("worsening", "2025-Q2", 20, 10),
     ]
-    assert rows[0].score > rows[1].score
+    assert [row.score for row in rows] == [0, -0.5]
     assert notes == [
         "printer: 30 of 113 reviews had no time, and so did not count.",
         "printer: 3 of 83 reviews named no product.",
@@ -89,7 +89,7 @@ def test_a_products_periods_and_notes_are_its_own():
 
 def test_another_products_bad_quarter_does_not_move_a_trend():
     first, second = (row.score for row in report(per="quarter").rows if row.product == "steady")
-    assert first == second
+    assert first == second == 0
 
 
 def test_products_show_in_a_span_with_no_remark():

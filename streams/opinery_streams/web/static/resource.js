@@ -2,13 +2,17 @@
 
 import { get } from "./api.js";
 import { html, svg } from "./dom.js";
-import { balance, byline, choice, count, largest, marked, name, note, pager, signed, table, verdict } from "./parts.js";
+import { balance, byline, choice, count, counted, largest, marked, name, note, pager, signed, table, verdict } from "./parts.js";
 import { linkTo, linkToDetail } from "./place.js";
 
 const PRODUCTS = 8;
 const PERIODS = 36;
 const IN_A_YEAR = { month: 12, quarter: 4, year: 1 };
-const COLUMNS = [["Product", "label"], ["Complaints · praise", "bars"], ["Reviews", "number optional"], ["Score", "number"]];
+const COLUMNS = [["Product", "label"], ["Complaints · praise", "bars"], ["Reviews", "number optional"], ["Net praise", "number wide"]];
+const TONES = { better: "praise", worse: "complaint" };
+const MEANING =
+  "Net praise is praise less complaints, as a share of reviews. Stated figures move it, and with few reviews it stays " +
+  "near the average. “Better” and “worse” compare a product with others of its kind.";
 
 export async function drawResource({ domain, resource, product, period, per = "month", best, rows: offset }) {
   const about = { domain, resource };
@@ -50,9 +54,19 @@ const part = (title, controls, ...children) =>
 function productTable(rows, chosen) {
   const scale = largest(rows);
   const link = ({ product }) => name(product, linkTo({ product: product === chosen ? null : product }), product === chosen);
-  const line = (row) => [row.product, link(row), balance(row, scale), count(row.reviews), signed(row.score, 3)];
-  return table("Products", COLUMNS, rows.map(line));
+  const line = (row) => [row.product, [link(row), typical(row)], balance(row, scale), count(row.reviews), netPraise(row)];
+  return [table("Products", COLUMNS, rows.map(line)), note(MEANING)];
 }
+
+const percent = (share) => `${signed(100 * share)}%`;
+
+const netPraise = (row) => [
+  html("span", { title: `95% range: ${percent(row.low)} to ${percent(row.high)}` }, percent(row.score)),
+  html("small", { class: `beneath ${TONES[row.verdict] ?? ""}` }, row.verdict),
+];
+
+const typical = ({ typical: value, unit, figures }) =>
+  figures > 0 && html("small", { class: "beneath" }, `${value.toLocaleString("en")} ${unit}, from ${counted(figures, "review")}`);
 
 // Praise rises from the middle, and complaints hang from it. `rows` come latest first.
 function timeline(rows, per, chosen) {
