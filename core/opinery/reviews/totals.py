@@ -31,8 +31,13 @@ def _reviews_by_month(reviews: Sequence[ReviewContribution]) -> Additions[int | 
     return (((review.domain,), review.month, 1) for review in reviews)
 
 
-def _linked_terms(reviews: Sequence[ReviewContribution]) -> Counter[str]:
-    return Counter([link.partition("\t")[2] for review in reviews for link in review.links])
+def _mentioned_resources(reviews: Sequence[ReviewContribution]) -> Counter[str]:
+    """Each link is a mention. So is a figure that has no link, or its resource could not be asked for."""
+    terms: list[str] = []
+    for review in reviews:
+        linked = [link.partition("\t")[2] for link in review.links]
+        terms += linked + [resource for resource, _, _ in review.figures if resource not in linked]
+    return Counter(terms)
 
 
 def _judged(review: ReviewContribution) -> set[str]:
@@ -66,7 +71,7 @@ def product_scope(product: str, domain: str) -> Scope:
 LINKS = Total("links", str, int, _links, public=True)
 REVIEWS_BY_PRODUCT = Total("shelves", ProductMonth, int, _reviews_by_product)
 REVIEWS_BY_MONTH = Total("months", int | None, int, _reviews_by_month)
-RESOURCES = TermKind("resource", "", _linked_terms, attrgetter("praised", "blamed"))
+RESOURCES = TermKind("resource", "", _mentioned_resources, attrgetter("praised", "blamed"))
 ASPECTS = TermKind("aspect", "aspect-", _judged_aspects, attrgetter("praised_aspects", "blamed_aspects"))
 ASPECTS_BY_PRODUCT = Total("product-aspects", str, TermCounts, _aspects_by_product)
 TONES = Total("tones", ProductMonth, RemarkCounts, _tones)  # praise and complaints on all aspects together

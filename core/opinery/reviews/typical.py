@@ -13,8 +13,8 @@ Stated: TypeAlias = tuple[str | None, int | None, str, int]  # a product, a mont
 Measure: TypeAlias = tuple[str, str]  # a resource and a unit. Only figures of one measure are compared.
 Histograms: TypeAlias = Mapping[Measure, Counter[int]]  # how many reviews state each value
 
-# Figures in any other unit are shown, and leave the score alone.
-_MORE_IS_BETTER = {"mpg": 1, "hours": 1, "pages": 1, "litres": -1}
+# 1 if more is better. Figures in any other unit are shown, and leave the score alone.
+_DIRECTIONS = {"mpg": 1, "hours": 1, "pages": 1, "cups": 1, "loads": 1, "litres": -1, "kWh": -1, "minutes": -1}
 
 
 def _stated(reviews: Sequence[ReviewContribution]) -> Additions[Stated]:
@@ -65,7 +65,7 @@ def standings(products: Mapping[str | None, Histograms]) -> dict[str | None, Sta
     found = {}
     for product, histograms in products.items():
         _, unit = measure = _commonest(histograms)
-        if direction := _MORE_IS_BETTER.get(unit):
+        if direction := _DIRECTIONS.get(unit):
             values, size = histograms[measure], sizes[measure]
             lead = sum(leads[measure][value] * count for value, count in values.items())
             found[product] = Standing(values.total(), direction * lead / size, size)

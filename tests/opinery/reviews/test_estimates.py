@@ -56,12 +56,12 @@ def test_more_of_the_same_reviews_narrow_the_interval(own):
 def test_intervals_hold_the_true_rate_and_an_average_product_is_seldom_singled_out(reviews, praise, complaints):
     rng, baseline = random.Random(0), Baseline(ReviewCounts(10_000, int(10_000 * praise), int(10_000 * complaints)))
     held = unclear = 0
-    for _ in range(400):
+    for _ in range(2000):
         said = rng.choices("+- ", [praise, complaints, 1 - praise - complaints], k=reviews)
         (_, low, high), verdict = baseline.judge(ReviewCounts(reviews, said.count("+"), said.count("-")), 0, Standing())
         held += low <= praise - complaints <= high
         unclear += verdict == "unclear"
-    assert min(held, unclear) >= 0.93 * 400
+    assert min(held, unclear) >= 0.93 * 2000
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ class NoSynonyms(MemoryTotals):
 def stating(product, *values, unit="mpg", year=2025):
     review = Review(id="r", domain="car", text="", product=product, time=datetime(year, 6, 1, tzinfo=UTC))
     usages = [Usage("fuel", "neutral", "get", None, 0, 1, figure=Figure(value, unit)) for value in values]
-    return ReviewContribution.of(review, Findings(["get\tfuel"], usages, []))
+    return ReviewContribution.of(review, Findings([], usages, []))
 
 
 def rows(reviews, **question):
