@@ -27,6 +27,16 @@ class Usage(msgspec.Struct, gc=False):
     figure: Figure | None = None
 
 
+class StatedFigure(NamedTuple):
+    """A figure, before it has a usage. The spans index the text as it was sent."""
+
+    figure: Figure
+    resources: list[str]  # that it may measure, the likeliest first
+    verb: str
+    span: tuple[int, int]
+    sentence: tuple[int, int]
+
+
 class Aspect(msgspec.Struct, gc=False):
     """An opinion of one side of the product. The span indexes the text as it was sent."""
 
