@@ -30,6 +30,10 @@ PARTS = {
         "learned": "opinery.reviews.aspects.finder:LearnedAspects",
         "none": "opinery.reviews.paper:NoAspects",
     },
+    "figures": {
+        "patterns": "opinery.reviews.figures.finder:PatternFigures",
+        "none": "opinery.reviews.figures.absent:NoFigures",
+    },
     "opinions": {
         "in-context": "opinery.photos.default.finder:OpinionsInContext",
         "patterns": "opinery.photos.paper:PatternOpinions",
@@ -42,7 +46,8 @@ PARTS = {
 
 
 def review_pipeline(model: Model, reader: Reader) -> ReviewPipeline:
-    return ReviewPipeline(reader, *(_build(role, model, reader) for role in ("links", "judge", "ranking", "aspects")))
+    roles = "links", "judge", "ranking", "aspects", "figures"
+    return ReviewPipeline(reader, *(_build(role, model, reader) for role in roles))
 
 
 def comment_pipeline(model: Model, reader: Reader) -> CommentPipeline:

@@ -32,6 +32,8 @@ class ReviewFinding(msgspec.Struct, gc=False):
     reason: str | None
     file: str | None
     line: int | str | None
+    figure: float | None
+    unit: str | None
 
 
 class CommentFinding(msgspec.Struct, gc=False):
@@ -55,6 +57,7 @@ def review_findings(
 ) -> Iterator[ReviewFinding]:
     spans: list[tuple[Review, list[Usage | Aspect]]] = [(event, [*its.usages, *its.aspects]) for event, its in results]
     for review, found, sentence in _with_sentences(analyzer, spans):
+        figure = found.figure if isinstance(found, Usage) else None
         yield ReviewFinding(
             review.id,
             review.domain,
@@ -67,6 +70,8 @@ def review_findings(
             sentence,
             found.reason if isinstance(found, Usage) else "implied" if found.implied else None,
             *origins.get(review.id, _UNKNOWN),
+            figure.value if figure else None,
+            figure.unit if figure else None,
         )
 
 

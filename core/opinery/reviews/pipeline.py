@@ -10,9 +10,10 @@ from typing import Protocol
 from opinery.base.arrays import split_by
 from opinery.base.events import Review
 from opinery.reviews.aspects.merges import MERGES_FILE, proposed_merges
+from opinery.reviews.figures.attach import attach_figures
 from opinery.reviews.graph import link_name
 from opinery.reviews.links import Links
-from opinery.reviews.rules import Aspect, Findings, Solution, Usage
+from opinery.reviews.rules import Aspect, Findings, Solution, StatedFigure, Usage
 from opinery.text.reader import Reader, TextBatch
 
 
@@ -42,6 +43,11 @@ class AspectFinder(Protocol):
         """Each text's aspects, in the order of their words. They are the same alone and in any batch."""
 
 
+class FigureFinder(Protocol):
+    def find(self, batch: TextBatch) -> list[list[StatedFigure]]:
+        """Each text's figures. They are the same alone and in any batch."""
+
+
 @dataclass(frozen=True)
 class ReviewPipeline:
     reader: Reader
@@ -49,6 +55,7 @@ class ReviewPipeline:
     judge: Judge
     ranker: Ranker
     aspects: AspectFinder
+    figures: FigureFinder
 
     def read(self, texts: Sequence[str], domains: Sequence[str] | None = None) -> list[Findings]:
         """A text's domain decides what its resources and aspects are called."""
@@ -60,7 +67,10 @@ class ReviewPipeline:
         usages = {link: usage for link, usage in enumerate(self.judge.judge(links)) if usage}
         aspects = self.aspects.find(batch, domains)
         by_text = split_by(owners[list(usages)], list(usages.values()), len(texts))
-        return list(map(Findings, names, by_text, map(_in_agreement, aspects, by_text)))
+        findings = list(map(Findings, names, by_text, map(_in_agreement, aspects, by_text)))
+        for its_findings, figures in zip(findings, self.figures.find(batch), strict=True):
+            attach_figures(its_findings, figures)
+        return findings
 
     def read_reviews(self, reviews: Sequence[Review]) -> list[Findings]:
         return self.read([review.text for review in reviews], [review.domain for review in reviews])

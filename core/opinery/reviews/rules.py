@@ -13,6 +13,9 @@ class Figure(msgspec.Struct, frozen=True, gc=False):
     value: float
     unit: str  # "mpg", "hours", "pages"
 
+    def __str__(self) -> str:
+        return f"{self.value:g} {self.unit}"
+
 
 class Usage(msgspec.Struct, gc=False):
     """A statement that the product uses or saves a resource. The span indexes the text as it was sent."""

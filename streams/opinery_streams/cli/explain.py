@@ -1,7 +1,7 @@
 """`explain`: one text, with what was found in it and why."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -29,6 +29,10 @@ class _Usage(msgspec.Struct):
     verb: str
     quantifier: str | None
     why: str | None
+
+
+class _UsageWithFigure(_Usage):
+    figure: str
 
 
 class _Aspect(msgspec.Struct):
@@ -76,7 +80,7 @@ def review(text: str, domain: str, only_aspects: bool, format_: Format, choice: 
     if format_ == "table":
         aspects = [it for it in aspects if not any(usage.start <= it.start < usage.end for usage in usages)]
         if usages or not aspects:
-            _print_marked(text, [(_mark(usage), _usage_row(number, usage)) for number, usage in enumerate(usages, 1)])
+            _print_marked(text, list(zip(map(_mark, usages), _usage_rows(usages), strict=True)))
         if usages and aspects:
             click.echo()
         if aspects:
@@ -101,8 +105,12 @@ def _mark(found: Usage | Aspect) -> Mark:
     return Mark(found.start, found.end, _COLOURS[found.polarity])
 
 
-def _usage_row(number: int, usage: Usage) -> _Usage:
-    return _Usage(number, usage.resource, usage.polarity, usage.verb, usage.quantifier, usage.reason)
+def _usage_rows(usages: Sequence[Usage]) -> Iterator[_Usage]:
+    """They have a column for figures only if the text states one."""
+    has_figures = any(usage.figure for usage in usages)
+    for number, usage in enumerate(usages, 1):
+        cells = number, usage.resource, usage.polarity, usage.verb, usage.quantifier, usage.reason
+        yield _UsageWithFigure(*cells, str(usage.figure or "")) if has_figures else _Usage(*cells)
 
 
 @explain.command()

@@ -2,10 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery import Figure, OpineryError, read_review, read_reviews
+from opinery import Figure, OpineryError, Usage, read_review, read_reviews
 from opinery.analysis.analyzer import Analyzer
 from opinery.model.folder import Model
+from opinery.reviews.figures.attach import attach_figures
 from opinery.reviews.figures.measures import FIGURES_FILE, read_measures
+from opinery.reviews.rules import Findings
+from opinery.text.reader import TextBatch
 
 MODEL = Model.shipped()
 rules = Analyzer(MODEL).review_rules
@@ -45,6 +48,7 @@ NOT_STATED = [
     "We were 20 minutes from the city.",
     "The battery takes 3 hours to charge.",
     "The battery charges in two hours.",
+    "The battery doesn&#39;t last a day.",
     "The battery does not last a day.",
     "The battery died after two weeks.",
     "My watch battery died one day.",
@@ -73,11 +77,14 @@ def test_a_figure_goes_to_the_remark_in_its_sentence():
 
 
 def test_a_figure_with_no_remark_is_a_neutral_usage_with_a_link():
-    text = "Blue paint. So far 24 mpg."
-    (findings,) = rules.read([text])
-    (usage,) = findings.usages
+    text = "It drinks fuel. İ&#39;m at  <b>24 mpg</b> so far."
+    remark = Usage("fuel", "complaint", "drink", None, 3, 14)
+    findings = Findings(["drink\tfuel"], [remark], [])
+    attach_figures(findings, *rules.figures.find(TextBatch([text], rules.reader)))
+    (_, usage) = findings.usages
+    assert (remark.figure, usage.figure) == (None, Figure(24, "mpg"))
     assert (usage.resource, usage.polarity, text[usage.start : usage.end]) == ("fuel", "neutral", "24 mpg")
-    assert "get\tfuel" in findings.links
+    assert findings.links == ["drink\tfuel", "get\tfuel"]
 
 
 def test_a_figures_resource_takes_the_name_that_the_model_gives_it():

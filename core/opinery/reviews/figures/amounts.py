@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 _ONES = {word: value for value, word in enumerate([*_SMALL.split(), "eighteen", "nineteen"], 1)}
-_TENS = {word: 10 * tens for tens, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)}
+_TENS = {
+    word: 10 * tens for tens, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
+}
 _WORDS = _ONES | _TENS | {"couple": 2}
 _SCALES = {"hundred": 100, "thousand": 1000}
 _DECADES = {"teens": 10} | {f"{word[:-1]}ies": value for word, value in _TENS.items()}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
@@ -16,9 +16,11 @@ from opinery.reviews.rules import Figure, StatedFigure
 from opinery.reviews.synonyms import read_synonyms
 from opinery.text.mend import mend
 from opinery.text.reader import Reader, TextBatch
+from opinery.text.splitter import FILLER, PADDING
 from opinery.text.tokens import Tokens
 
 _PLAIN = str.maketrans(ascii_uppercase + "’–—\xa0\t", ascii_lowercase + "'--  ")  # `lower` can change a text's length
+_SPARE_ROOM = re.compile(f"[{FILLER}{PADDING}]|(?<= ) ")  # which mending leaves
 _LETTERS = re.compile("[a-z]+")
 _AMOUNT_BIT = 1
 
@@ -40,13 +42,14 @@ class PatternFigures:
                 self._bits[word] = self._bits.get(word, 0) | bit
         self._synonyms = read_synonyms(model)
 
-    def find(self, batch: TextBatch, domains: Sequence[str]) -> list[list[StatedFigure]]:
+    def find(self, batch: TextBatch) -> list[list[StatedFigure]]:
         found: defaultdict[tuple[int, int], list[_Found]] = defaultdict(list)
         for text, start, end, bits in self._likely_sentences(batch.tokens):
             sentence = mend(batch.texts[text][start:end]).translate(_PLAIN)
+            closed_up = _SPARE_ROOM.sub("", sentence)
             for bit, measure in self._measures.items():
                 if bits & bit:
-                    for statement in find_statements(sentence, measure, self._scope):
+                    for statement in find_statements(closed_up, measure, self._scope):
                         found[text, bit].append(_Found(statement, sentence, start))
         figures: list[list[StatedFigure]] = [[] for _ in batch.texts]
         for (text, bit), statements in found.items():
@@ -75,9 +78,16 @@ class PatternFigures:
             Figure(round(value, 2), measure.unit),
             [self._synonyms.get(resource, resource) for resource in named_first],
             measure.verb,
-            (offset + statement.start, offset + statement.end),
+            (offset + _place_in(sentence, statement.start), offset + _place_in(sentence, statement.end - 1) + 1),
             (offset, offset + len(sentence)),
         )
+
+
+def _place_in(sentence: str, closed_up_place: int) -> int:
+    place = closed_up_place
+    for spare in _SPARE_ROOM.finditer(sentence):
+        place += spare.start() <= place
+    return place
 
 
 def _overall(found: list[_Found], measure: Measure) -> tuple[float, _Found]:

@@ -8,6 +8,7 @@ import msgspec
 
 from opinery.base.errors import OpineryError
 from opinery.model.folder import Model
+from opinery.model.word_lists import read_toml
 
 FIGURES_FILE = "figures.toml"
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1_000_000)]
@@ -83,8 +84,8 @@ class Measures(_Fragments, forbid_unknown_fields=True, kw_only=True):
 
 
 def read_measures(model: Model) -> Measures:
+    content = read_toml(model, FIGURES_FILE, dict[str, object])
     try:
-        content = msgspec.toml.decode(model.text(FIGURES_FILE))
         fragments = msgspec.convert(content, _Fragments).fragments
         return msgspec.convert(content, Measures, dec_hook=lambda _, written: _pattern(written, fragments))
     except msgspec.DecodeError as error:
