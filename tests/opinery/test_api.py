@@ -32,9 +32,9 @@ def test_threads_get_the_same_results():
 
 def test_an_edited_model_is_read_again(tmp_path):
     Model.shipped().save(tmp_path)
-    assert opinery.read_review("It needs a lot of gravel.", model=tmp_path) == []
-    (tmp_path / "seeds.txt").write_text("gravel")
-    assert opinery.read_review("It needs a lot of gravel.", model=tmp_path)[0].resource == "gravel"
+    assert opinery.read_review("It needs a lot of toner.", model=tmp_path)[0].resource == "toner"
+    (tmp_path / "synonyms.txt").write_text("ink: toner")
+    assert opinery.read_review("It needs a lot of toner.", model=tmp_path)[0].resource == "ink"
 
 
 def test_mistakes_are_named():

@@ -28,6 +28,7 @@ class Unnamed(msgspec.Struct, forbid_unknown_fields=True, rename="kebab"):
 class NamesFile(msgspec.Struct, forbid_unknown_fields=True, rename="kebab"):
     """The shipped file explains each table."""
 
+    idioms: str = ""
     always: dict[str, str] = {}
     in_remarks: dict[str, str] = {}
     implied: dict[str, str] = {}

@@ -18,6 +18,8 @@ BASICS = [
     ("This washer uses little water.", {"water": "praise"}),
     ("It uses much less water than my old one.", {"water": "praise"}),
     ("It burns more oil than my last truck.", {"oil": "complaint"}),
+    ("My old printer used far more ink than this one.", {"ink": "praise"}),
+    ("Uses less water but more electricity.", {"water": "praise", "electricity": "complaint"}),
     ("It doesn't need much toner.", {"toner": "praise"}),
     ("It doesn’t use a lot of paper.", {"paper": "praise"}),
     ("No wasted water with this dishwasher.", {"water": "praise"}),
@@ -63,6 +65,11 @@ HARDER = [
     ("This thing saved my life.", {}),
     ("It sucks big time.", {}),
     ("Turn on power saving mode.", {}),
+    ("The water drains quickly.", {}),
+    ("The toner waste bottle was full.", {}),
+    ("It kills weeds very fast.", {}),
+    ("Just a waste of time and money.", {}),
+    ("Toner for it is far too expensive.", {"toner": "complaint"}),
     ("Good battery life.", {"battery": "praise"}),
 ]
 
@@ -94,6 +101,13 @@ def test_a_usage_has_its_span_quantifier_and_link():
     ((links, (usage,), _),) = rules.read([text])
     assert text[usage.start : usage.end] == "Sadly it goes through a lot of printer ink"
     assert (usage.verb, usage.quantifier, links) == ("go through", "a lot of", ["go through\tink"])
+
+
+def test_a_remark_with_no_context_is_a_link_too_and_spans_its_clause():
+    text = "Dim screen, great battery life and a fair price."
+    ((links, (usage,), _),) = rules.read([text])
+    assert text[usage.start : usage.end] == "great battery life"
+    assert (usage.verb, usage.quantifier, links) == ("", None, ["remark on ~\tbattery"])
 
 
 def test_a_resource_that_no_list_names_is_found_from_its_contexts():

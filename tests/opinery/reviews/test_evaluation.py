@@ -33,7 +33,8 @@ def test_text_with_no_triple_ranks_nothing():
 
 
 def test_a_seed_is_left_out_under_all_its_names():
-    model = Model({"seeds.txt": b"fabric softener\ncash", "synonyms.txt": b"money: cash, buck\nink: toner"})
+    files = {"seeds.txt": b"fabric softener\ncash", "synonyms.txt": b"money: cash, buck\nink: toner"}
+    model = Model.shipped("paper").with_files(files)
     assert seed_terms(model) == {"fabric softener", "softener", "cash", "money", "buck"}
 
 

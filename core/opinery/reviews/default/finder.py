@@ -40,12 +40,15 @@ class CueFinder:
         verbs = _verbs(tokens, found)
         contexts = list(map(str.format, map(CONTEXT_FORMATS.__getitem__, found.shape.tolist()), verbs))
         terms = names.of_links(found.noun)
+        is_cued = np.fromiter(map(self._cue_contexts.__contains__, contexts), np.bool_)
 
         alone = []
         remarks: dict[int, Remark] = {}
-        for remark in find_remarks(tokens, batch.logits, names):
+        for remark in find_remarks(tokens, batch.logits, names, found.select(is_cued)):
             governing = range(*np.searchsorted(found.noun, [remark.noun, remark.noun + 1]))
-            link = max(governing, key=lambda link: contexts[link] in self._cue_contexts, default=len(terms))
+            link = max(governing, key=is_cued.__getitem__, default=len(terms))
+            if governing and f"{verbs[link]} {remark.resource}" in self._names.idioms:
+                continue
             if governing:
                 terms[link] = remark.resource
             else:

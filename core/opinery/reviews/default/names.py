@@ -57,6 +57,7 @@ class ResourceNames:
             )
 
         self.knowledge = knowledge
+        self.idioms = entries(file.idioms)
         self.unnamed_supplies = entries(file.unnamed.supply)
         self.after_a_resource = entries(file.unnamed.after_a_resource)
         self._kinds = [meanings(kind) for kind in (ProductKind(signs=""), *file.kinds.values())]
@@ -100,6 +101,12 @@ class BatchNames:
         columns = (tokens.text[heads], is_noun)
         words = names.knowledge.nouns(tokens, heads), tokens.vocabulary.spell(tokens.word[heads])
         return heads, list(map(self._of_remark, *words, *(column.tolist() for column in columns)))
+
+    def are_known(self, marks: Ints, resources: Sequence[str]) -> Bools:
+        """Whether each marked word stands for a seed, or for the supply that its kind of product is known for."""
+        is_seed = np.fromiter(map(self.names.knowledge.seeds.__contains__, resources), np.bool_)
+        is_known: Bools = is_seed | self.tokens.vocabulary.among(self.names.unnamed_supplies, self.tokens.lemma[marks])
+        return is_known
 
     def _of_remark(self, lemma: str, word: str, text: int, is_noun: bool) -> str:
         kind = self.kinds[text]

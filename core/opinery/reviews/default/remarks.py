@@ -1,16 +1,22 @@
 """Reads remarks on resources from the network's logits, by comparing whole numbers so that every machine agrees."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from opinery.base.arrays import Floats
+from opinery.base.arrays import Floats, Ints
+from opinery.reviews.default import amounts
+from opinery.reviews.default.mentions import Mentions, Shape
 from opinery.reviews.default.names import BatchNames
 from opinery.reviews.rules import Polarity
+from opinery.text.opinion_network import STATE_UNIT
 from opinery.text.tokens import Tokens
+from opinery.text.vocabulary import word_set
 
 _NONE, _PRAISE, _COMPLAINT = range(3)
+# The log-odds that a remark needs, by whether its resource is known (row) and whether a cue governs it (column).
+_LEAST_MARGINS = STATE_UNIT * np.array([[5, 1.5], [1, 0]])
 
 
 class Remark(NamedTuple):
@@ -19,17 +25,35 @@ class Remark(NamedTuple):
     polarity: Polarity
 
 
-def find_remarks(tokens: Tokens, logits: Mapping[str, Floats], names: BatchNames) -> list[Remark]:
-    """A word is marked if an opinion is likelier than none. A sentence's surest mark for each resource counts."""
-    classes = logits["resource"]
+def find_remarks(tokens: Tokens, logits: Mapping[str, Floats], names: BatchNames, cued: Mentions) -> list[Remark]:
+    """A sentence has at most one for each resource: the surest. `cued` are the mentions that speak of use."""
+    found: dict[tuple[int, str], Remark] = {}
+    for remark in (*_compared(tokens, names, cued), *_marked(tokens, logits["resource"], names, cued.noun)):
+        if remark.resource:
+            found.setdefault((int(tokens.sentence[remark.noun]), remark.resource), remark)
+    return list(found.values())
+
+
+def _marked(tokens: Tokens, classes: Floats, names: BatchNames, cued: Ints) -> Iterator[Remark]:
+    """The surest first."""
     margin = np.maximum(classes[:, _PRAISE], classes[:, _COMPLAINT]) - classes[:, _NONE]
-    marks = np.flatnonzero((margin > 0) & ~tokens.boundary)
+    marks = np.flatnonzero((margin > _LEAST_MARGINS.min()) & ~tokens.boundary)
     marks = marks[np.argsort(-margin[marks], kind="stable")]
     nouns, resources = names.of_remarks(marks)
-    praises = classes[marks, _PRAISE] > classes[marks, _COMPLAINT]
-    found: dict[tuple[int, str], Remark] = {}
-    columns = tokens.sentence[marks].tolist(), nouns.tolist(), resources, praises.tolist()
-    for sentence, noun, resource, is_praise in zip(*columns, strict=True):
-        if resource:
-            found.setdefault((sentence, resource), Remark(noun, resource, "praise" if is_praise else "complaint"))
-    return list(found.values())
+    is_known = names.are_known(marks, resources)
+    is_sure = margin[marks] > _LEAST_MARGINS[is_known.astype(np.intp), np.isin(nouns, cued).astype(np.intp)]
+    is_praise = classes[marks, _PRAISE] > classes[marks, _COMPLAINT]
+    for mark in np.flatnonzero(is_sure).tolist():
+        yield Remark(int(nouns[mark]), resources[mark], "praise" if is_praise[mark] else "complaint")
+
+
+def _compared(tokens: Tokens, names: BatchNames, cued: Mentions) -> Iterator[Remark]:
+    """The network misreads "mine used more ink than this one" and "uses less water but more power"."""
+    found = cued.select((cued.shape == Shape.QUANTIFIED) & tokens.lemma_in(word_set("use consume"))[cued.cue])
+    is_more, is_less = (tokens.word_in(words)[found.noun - 1] for words in (amounts.MORE, amounts.LESS))
+    is_turned = np.isin(found.noun + 1, tokens.phrase_starts([word_set("than"), word_set("this these")]))
+    is_contrast = tokens.word_in(word_set("but"))[found.lead]
+    compared = (is_more | is_less) & (is_turned | is_contrast)
+    nouns, resources = names.of_remarks(found.noun[compared])
+    for noun, resource, is_praise in zip(nouns.tolist(), resources, (is_more == is_turned)[compared], strict=True):
+        yield Remark(noun, resource, "praise" if is_praise else "complaint")
