@@ -32,6 +32,7 @@ nav:
   - Explanation:
       - explanation/architecture.md
       - explanation/resources.md
+      - explanation/ranking.md
       - explanation/products.md
       - explanation/tagger.md
       - explanation/paper-resources.md

@@ -1,12 +1,13 @@
 """The bipartite graph of verbs and noun terms."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
-from opinery.base.arrays import Floats, Ints
+from opinery.base.arrays import Bools, Floats, Ints
 
 
 def link_name(verb: str, noun: str) -> str:
@@ -34,11 +35,30 @@ class LinkGraph:
         order = np.argsort(verb * len(nouns) + noun)
         return cls(verbs, nouns, verb[order], noun[order], count[live][order])
 
+    @cached_property
+    def weight(self) -> Floats:
+        """Of each link, such that many contexts count for more than one repeated."""
+        return np.sqrt(self.count)
+
+    def verb_in(self, verbs: Container[str]) -> Bools:
+        """For each link."""
+        return np.fromiter(map(verbs.__contains__, self.verbs), np.bool_).take(self.verb)
+
+    def noun_in(self, nouns: Container[str]) -> Bools:
+        """For each link."""
+        return np.fromiter(map(nouns.__contains__, self.nouns), np.bool_).take(self.noun)
+
     def sum_by_verb(self, link_values: Floats) -> Floats:
         return _sum_by(self.verb, link_values)
 
     def sum_by_noun(self, link_values: Floats) -> Floats:
         return _sum_by(self.noun, link_values)
+
+    def max_by_noun(self, link_values: Floats) -> Floats:
+        """Of values that are not negative."""
+        largest = np.zeros(len(self.nouns))
+        np.maximum.at(largest, self.noun, link_values)
+        return largest
 
 
 def _number(names: list[str]) -> tuple[list[str], Ints]:

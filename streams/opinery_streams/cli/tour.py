@@ -1,7 +1,6 @@
 """The rankings that `demo` prints."""
 
 from collections.abc import Sequence
-from heapq import nlargest
 
 import click
 import msgspec
@@ -19,17 +18,14 @@ from opinery_streams.store.source import RedisTotals
 
 _ROWS = 5
 _TERMS_A_DOMAIN = 3
-_CANDIDATES = 20
 
 
 async def show_rankings(settings: Settings) -> None:
     async with Cluster(settings) as cluster, Store(settings) as store:
         await wait(cluster, store, WaitDisplay(worker_is_starting=True))
-        source, resources = RedisTotals(store), []
-        for domain in await source.domains():
-            ranked = await TopResources(domain, _CANDIDATES).answer(source)
-            resources += nlargest(_TERMS_A_DOMAIN, ranked, key=lambda row: row.praise + row.complaints)
-        _show("What each kind of product uses up, the most discussed first", ResourceRow, resources)
+        source = RedisTotals(store)
+        resources = await TopResources(limit=_TERMS_A_DOMAIN).answer(source)
+        _show("What each kind of product uses up", ResourceRow, resources)
         if resources:
             blamed = max(resources, key=lambda row: row.complaints)
             question = TopProducts(blamed.domain, [blamed.term], worst=True, limit=_ROWS)

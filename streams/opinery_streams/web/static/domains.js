@@ -19,9 +19,7 @@ export async function drawDomains() {
 }
 
 async function inBrief(domain) {
-  const { rows: ranked } = await get("resources", { domain, limit: ROWS_IN_FULL });
-  const verdicts = (row) => row.praise + row.complaints;
-  const rows = ranked.toSorted((a, b) => verdicts(b) - verdicts(a)).slice(0, ROWS_IN_BRIEF);
+  const { rows } = await get("resources", { domain, limit: ROWS_IN_BRIEF });
   const all = html("a", { href: linkToDetail({ domain }), "aria-label": `All resources of ${domain}` }, "All");
   const scale = largest(rows);
   const lines = rows.map((row) => [row.term, term(row), balance(row, scale)]);
