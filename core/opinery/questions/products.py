@@ -72,7 +72,10 @@ class TopProducts:
             terms = " or ".join(totals.remarks)
             return _RankedDomain(None, [f"{domain}: no review praises or blames a product for {terms}."])
         ranking = ProductRanking(domain, totals, self.months, timed_only=self.per is not None)
-        return _RankedDomain(ranking, [f"{domain}: {note}" for note in self._left_out(totals)])
+        notes = list(self._left_out(totals))
+        if self.per is None and next(ranking.rows(worst=False), None):
+            notes.append(f"the average net praise is {ranking.average:+.1%}.")
+        return _RankedDomain(ranking, [f"{domain}: {note}" for note in notes])
 
     def _report(self, domains: Sequence[_RankedDomain], notes: Sequence[str]) -> ProductReport:
         rows = chain.from_iterable(self._rows(ranking) for ranking, _ in domains if ranking)

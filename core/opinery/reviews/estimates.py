@@ -16,6 +16,7 @@ _PRIOR_REMARKS = 3
 _FEWEST_PRIOR_REVIEWS = 10
 # For an aspect, those reviews are as kind as the product's own are on all aspects. That guess deserves more weight.
 _FEWEST_PRIOR_REVIEWS_WITH_TONE = 20
+_REMARKS_IN_A_FIGURE = 2  # a place is half way to 1 or -1 on average, where a remark is all the way
 _PRIOR_FIGURES = 3  # middling ones
 _VARIANCE_OF_A_PLACE = 1 / 3  # places are spread evenly from -1 to 1
 
@@ -59,7 +60,8 @@ class Baseline:
 
     def _shift(self, standing: Standing) -> tuple[float, float]:
         """What figures add to a score, and its variance. They weigh more where more reviews state one."""
-        reach, figures = standing.domain_figures / self._reviews, standing.figures + _PRIOR_FIGURES
+        reach = min(1, _REMARKS_IN_A_FIGURE * standing.domain_figures / self._reviews)
+        figures = standing.figures + _PRIOR_FIGURES
         return reach * standing.places / figures, reach**2 * _VARIANCE_OF_A_PLACE / figures
 
     def _verdict(self, estimate: Estimate, counts: ReviewCounts, figures: int) -> Verdict:

@@ -48,7 +48,9 @@ class ProductRanking:
         self._months = _by_product_and_month(totals, months, timed_only)
         self._counts = {product: _total(counts.values()) for product, counts in self._months.items()}
         self._figures = _figures_by_product_and_month(totals, self._months)
-        baseline = Baseline(_total(self._counts.values()), with_tones=totals.tones is not None)
+        everyone = _total(self._counts.values())
+        self.average = plain_rate(everyone).score
+        baseline = Baseline(everyone, with_tones=totals.tones is not None)
         tones = _relative_tones(totals.tones or {}, self._months)
         places = standings({product: pooled(months.values()) for product, months in self._figures.items()})
         by_name = sorted(product for product in self._counts if product is not None)

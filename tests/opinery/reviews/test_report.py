@@ -66,6 +66,10 @@ def test_a_limit_counts_products_and_leaves_their_trends_whole():
     ]
 
 
+def test_a_note_gives_the_average_that_verdicts_are_against():
+    assert report().notes[-1] == f"printer: the average net praise is {-40 / 113:.1%}."
+
+
 def periods(product, months=ALL_TIME):
     totals = totals_of([*REVIEWS, (None, "2025-03", 2, ["ink"])])
     return totals.ask(Periods("printer", "ink", product, months, "quarter"))

@@ -79,6 +79,22 @@ def test_the_keyboard_goes_down_to_products_months_and_sentences(page):
     expect(drawer).to_be_hidden()
 
 
+def test_a_product_shows_its_verdict_and_its_typical_figure(page, site):
+    texts = {"Thirsty": ["It guzzles gas.", "I get 15 mpg."], "Frugal": ["It uses very little gas.", "I get 41 mpg."]}
+    reviews = [
+        {"id": f"{product}{n}", "domain": "van", "product": product, "text": text}
+        for product, said in texts.items()
+        for n, text in enumerate(said * 10)
+    ]
+    aside(site.publish, "reviews", reviews)
+    page.get_by_role("table", name="van").get_by_role("link", name="fuel").click()
+    products = page.get_by_role("dialog").get_by_role("table", name="Products")
+    expect(products.locator("small")).to_have_text(
+        ["15 mpg, from 10 reviews", "worse", "41 mpg, from 10 reviews", "better"]
+    )
+    aside(site.publish, "reviews", [{"id": review["id"], "deleted": True} for review in reviews])
+
+
 def test_event_text_stays_text_and_spans_count_code_points(page):
     page.locator(".dot").first.dispatch_event("click", {"bubbles": True})
     expect(page.locator("#drawer-title")).to_have_text(ODD_NAME)

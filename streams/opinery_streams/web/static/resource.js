@@ -8,11 +8,11 @@ import { linkTo, linkToDetail } from "./place.js";
 const PRODUCTS = 8;
 const PERIODS = 36;
 const IN_A_YEAR = { month: 12, quarter: 4, year: 1 };
-const COLUMNS = [["Product", "label"], ["Complaints · praise", "bars"], ["Reviews", "number optional"], ["Net praise", "number wide"]];
+const COLUMNS = [["Product", "label"], ["Complaints · praise", "bars"], ["Reviews", "number optional"], ["Score", "number wide score"]];
 const TONES = { better: "praise", worse: "complaint" };
 const MEANING =
-  "Net praise is praise less complaints, as a share of reviews. Stated figures move it, and with few reviews it stays " +
-  "near the average. “Better” and “worse” compare a product with others of its kind.";
+  "A score is praise less complaints, as a share of reviews, raised or lowered by the figures that they state. With few " +
+  "reviews it stays near the average. “Better” and “worse” compare a product with others of its kind.";
 
 export async function drawResource({ domain, resource, product, period, per = "month", best, rows: offset }) {
   const about = { domain, resource };
@@ -54,19 +54,19 @@ const part = (title, controls, ...children) =>
 function productTable(rows, chosen) {
   const scale = largest(rows);
   const link = ({ product }) => name(product, linkTo({ product: product === chosen ? null : product }), product === chosen);
-  const line = (row) => [row.product, [link(row), typical(row)], balance(row, scale), count(row.reviews), netPraise(row)];
+  const line = (row) => [row.product, [link(row), typical(row)], balance(row, scale), count(row.reviews), score(row)];
   return [table("Products", COLUMNS, rows.map(line)), note(MEANING)];
 }
 
 const percent = (share) => `${signed(100 * share)}%`;
 
-const netPraise = (row) => [
+const score = (row) => [
   html("span", { title: `95% range: ${percent(row.low)} to ${percent(row.high)}` }, percent(row.score)),
   html("small", { class: `beneath ${TONES[row.verdict] ?? ""}` }, row.verdict),
 ];
 
 const typical = ({ typical: value, unit, figures }) =>
-  figures > 0 && html("small", { class: "beneath" }, `${value.toLocaleString("en")} ${unit}, from ${counted(figures, "review")}`);
+  figures > 0 && html("small", { class: "beneath" }, `${value.toLocaleString("en", { maximumFractionDigits: 1 })} ${unit}, from ${counted(figures, "review")}`);
 
 // Praise rises from the middle, and complaints hang from it. `rows` come latest first.
 function timeline(rows, per, chosen) {
