@@ -34,6 +34,7 @@ nav:
       - explanation/resources.md
       - explanation/ranking.md
       - explanation/products.md
+      - explanation/figures.md
       - explanation/tagger.md
       - explanation/paper-resources.md
       - explanation/photos.md

@@ -7,14 +7,15 @@ import msgspec
 Polarity: TypeAlias = Literal["praise", "complaint", "neutral"]
 
 
-class Figure(msgspec.Struct, frozen=True, gc=False):
+class Figure(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """An amount that a reviewer states from their own use, in its resource's standard unit."""
 
     value: float
     unit: str  # "mpg", "hours", "pages"
+    overall: float | None = None  # what it suggests for all use, if it is for one kind alone, such as the highway
 
     def __str__(self) -> str:
-        return f"{self.value:g} {self.unit}"
+        return f"{self.value:g} {self.unit}" + (f" ({self.overall:g} overall)" if self.overall else "")
 
 
 class Usage(msgspec.Struct, gc=False):

@@ -19,7 +19,6 @@ STATED = [
     ("I get twenty-four miles to the gallon.", 24, "mpg"),
     ("Mileage is in the low to mid 30's.", 33.5, "mpg"),
     ("It takes 7,5L/100km.", 31.36, "mpg"),
-    ("I get 30 mpg on the highway.", 30, "mpg"),
     ("I get 28mpg on the highway. In town it is 19 mpg.", 22.21, "mpg"),
     ("City 19 mpg, highway 28 mpg.", 22.21, "mpg"),
     ("I get 30 mpg highway, and 23 mpg overall.", 23, "mpg"),
@@ -40,6 +39,9 @@ NOT_STATED = [
     "Nowhere near the 35 mpg on the sticker.",
     "My old truck got 12 mpg.",
     "With my old truck I got 12 mpg.",
+    "This replaced a 1994 Blazer that did 24 mpg.",
+    "I get 9 mpg towing.",
+    "The battery doesn't last even a half day.",
     "I wish I got 30 mpg.",
     "It gets 8 mpg better than the V8.",
     "I get 400 mpg.",
@@ -64,6 +66,19 @@ def figures(usages):
 @pytest.mark.parametrize(("text", "value", "unit"), EXAMPLES + STATED)
 def test_a_stated_figure_is_read_in_the_standard_unit(text, value, unit):
     assert figures(read_review(text)) == [Figure(value, unit)]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "overall"),
+    [
+        ("I get 30 mpg on the highway.", 30, 26.09),
+        ("On a long trip to the coast we saw 23 mpg.", 23, 20),
+        ("I only get 18 mpg around town.", 18, 20),
+        ("I drive mostly highway and get 24 mpg.", 24, None),
+    ],
+)
+def test_a_figure_for_one_kind_of_driving_stays_as_stated_and_suggests_an_overall_one(text, value, overall):
+    assert figures(read_review(text)) == [Figure(value, "mpg", overall)]
 
 
 @pytest.mark.parametrize("text", NOT_STATED)

@@ -22,7 +22,7 @@ _NUMBER = (
 )
 _PLACE = f"(?:{'|'.join(_PLACES_IN_DECADE)})"
 _AMOUNT = re.compile(
-    r"(?<![\w$£€₹#])(?<!\d[.,:])(?<!\d')(?:"
+    r"(?<![\w$£€₹#])(?<!\d[.,:])(?<!\d['/])(?:"
     rf"(?:(?P<place>{_PLACE})(?:[ /-]{{1,3}}(?:to[ -])?(?P<to_place>{_PLACE}))?[ -]{{0,2}})?"
     rf"(?P<decade>[1-6]0'?s|{'|'.join(_DECADES)})\b"
     rf"|(?P<half>(?:half|1/2)(?: an?| of an?| the)?)(?=[ -]{_TIMES})"

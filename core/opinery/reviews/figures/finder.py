@@ -72,10 +72,10 @@ class PatternFigures:
         return bits
 
     def _figure(self, found: list[_Found], measure: Measure) -> StatedFigure:
-        value, (statement, sentence, offset) = _overall(found, measure)
+        figure, (statement, sentence, offset) = _one_figure(found, measure)
         named_first = sorted(measure.resources, key=lambda resource: resource not in sentence)
         return StatedFigure(
-            Figure(round(value, 2), measure.unit),
+            figure,
             [self._synonyms.get(resource, resource) for resource in named_first],
             measure.verb,
             (offset + _place_in(sentence, statement.start), offset + _place_in(sentence, statement.end - 1) + 1),
@@ -90,8 +90,8 @@ def _place_in(sentence: str, closed_up_place: int) -> int:
     return place
 
 
-def _overall(found: list[_Found], measure: Measure) -> tuple[float, _Found]:
-    """A review's one value, and where it is stated.
+def _one_figure(found: list[_Found], measure: Measure) -> tuple[Figure, _Found]:
+    """A review's one figure, and where it is stated.
 
     A figure for every condition gives their harmonic mean by share, since it is fuel that adds up, not mpg.
     Otherwise it is the middle one of those with no condition, or failing them, of all.
@@ -103,9 +103,12 @@ def _overall(found: list[_Found], measure: Measure) -> tuple[float, _Found]:
     if by_condition and len(by_condition) == len(measure.conditions):
         middles = [(it.share, _middle(by_condition[number])) for number, it in enumerate(measure.conditions)]
         used = sum(share / middle.statement.value for share, middle in middles)
-        return sum(share for share, _ in middles) / used, min((middle for _, middle in middles), key=found.index)
+        value = sum(share for share, _ in middles) / used
+        return Figure(round(value, 2), measure.unit), min((middle for _, middle in middles), key=found.index)
     middle = _middle(plain or found)
-    return middle.statement.value, middle
+    value, condition, *_ = middle.statement
+    overall = None if condition is None else round(value / measure.conditions[condition].ratio, 2)
+    return Figure(round(value, 2), measure.unit, overall), middle
 
 
 def _middle(found: list[_Found]) -> _Found:

@@ -48,8 +48,10 @@ class Condition(msgspec.Struct, forbid_unknown_fields=True):
     """A kind of use that people give a figure of its own, as they do for city driving."""
 
     share: Positive  # of all use
+    ratio: Positive  # of its figure to the overall one
     after: Pattern
     before: Pattern
+    near: Pattern  # further off
 
 
 class Measure(msgspec.Struct, forbid_unknown_fields=True):
@@ -63,6 +65,7 @@ class Measure(msgspec.Struct, forbid_unknown_fields=True):
     unless_after: Pattern | None = None
     unless_near: Pattern | None = None
     conditions: list[Condition] = []
+    mixed: Pattern | None = None  # words for use under all of them
 
 
 class Scope(msgspec.Struct, forbid_unknown_fields=True):

@@ -1,10 +1,10 @@
 """Reads the figures of one sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from opinery.reviews.figures.amounts import Amount, find_amounts
-from opinery.reviews.figures.measures import Condition, Measure, Pattern, Scope
+from opinery.reviews.figures.measures import Measure, Pattern, Scope
 
 _REACH = 100  # characters on each side of an amount. Patterns see no more, so time is linear
 _CLOSE = 60  # for those that must end where the amount starts
@@ -17,15 +17,22 @@ class Statement(NamedTuple):
     end: int
 
 
-def find_statements(sentence: str, measure: Measure, scope: Scope) -> Iterator[Statement]:
-    """The reviewer's own figures in a lower-cased sentence."""
+def find_statements(sentence: str, measure: Measure, scope: Scope) -> list[Statement]:
+    """The reviewer's own figures in a lower-cased sentence. A lone one takes a condition from further off."""
+    statements = list(_own_statements(sentence, measure, scope))
+    if len(statements) == 1 and (lone := statements[0]).condition is None:
+        return [lone._replace(condition=_only_condition_near(_Place(sentence, lone.start, lone.end), measure))]
+    return statements
+
+
+def _own_statements(sentence: str, measure: Measure, scope: Scope) -> Iterator[Statement]:
     read_to = 0
     for amount in find_amounts(sentence):
         if amount.start < read_to or not (found := _in_standard_unit(sentence, amount, measure)):
             continue
         value, end = found
         place = _Place(sentence, amount.start, end)
-        condition, condition_end = _condition(place, read_to, measure.conditions)
+        condition, condition_end = _condition(place, read_to, measure)
         read_to = condition_end
         if measure.range[0] <= value <= measure.range[1] and _is_own(place, condition_end, measure, scope):
             yield Statement(value, condition, amount.start, end)
@@ -63,15 +70,20 @@ def _in_standard_unit(sentence: str, amount: Amount, measure: Measure) -> tuple[
     return None
 
 
-def _condition(place: _Place, earliest: int, conditions: Sequence[Condition]) -> tuple[int | None, int]:
+def _condition(place: _Place, earliest: int, measure: Measure) -> tuple[int | None, int]:
     """Its number, and where the statement ends with it. Words before `earliest` belong to another figure."""
-    for number, condition in enumerate(conditions):
+    for number, condition in enumerate(measure.conditions):
         if place.follows(condition.before, earliest):
             return number, place.end
-    for number, condition in enumerate(conditions):
+    for number, condition in enumerate(measure.conditions):
         if end := place.end_with(condition.after):
             return number, end
     return None, place.end
+
+
+def _only_condition_near(place: _Place, measure: Measure) -> int | None:
+    near = [number for number, condition in enumerate(measure.conditions) if place.is_near(condition.near)]
+    return near[0] if len(near) == 1 and not place.is_near(measure.mixed) else None
 
 
 def _is_own(place: _Place, condition_end: int, measure: Measure, scope: Scope) -> bool:
