@@ -10,9 +10,9 @@ DATA = Path(__file__).parent / "data"
 
 def test_usages():
     [usages] = rows("evaluate", "sentences", DATA / "usages.jsonl")
-    assert usages["precision"] >= 0.73
-    assert usages["recall"] >= 0.36
-    assert usages["f1"] >= 0.49
+    assert usages["precision"] >= 0.88
+    assert usages["recall"] >= 0.80
+    assert usages["f1"] >= 0.84
 
 
 def test_aspects():

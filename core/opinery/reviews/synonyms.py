@@ -29,6 +29,7 @@ class NamesFile(msgspec.Struct, forbid_unknown_fields=True, rename="kebab"):
     """The shipped file explains each table."""
 
     idioms: str = ""
+    parts: str = ""
     always: dict[str, str] = {}
     in_remarks: dict[str, str] = {}
     implied: dict[str, str] = {}

@@ -13,8 +13,8 @@ from opinery.text.tags import Tag
 from opinery.text.tokens import Tokens
 from opinery.text.vocabulary import word_set
 
-_CLAUSE_BREAKS = word_set("but though although however yet while whereas because since plus which")
-_REACH = 7  # tokens on either side of a link, since run-on text has no clauses
+_CLAUSE_BREAKS = word_set("but though although however yet whereas because since plus which")
+_REACH = 10  # tokens on either side of a link, since run-on text has no clauses
 _REASONS = {"praise": "it does well on {}", "complaint": "it does badly on {}"}
 
 

@@ -58,6 +58,7 @@ class ResourceNames:
 
         self.knowledge = knowledge
         self.idioms = entries(file.idioms)
+        self.parts = entries(file.parts)
         self.unnamed_supplies = entries(file.unnamed.supply)
         self.after_a_resource = entries(file.unnamed.after_a_resource)
         self._kinds = [meanings(kind) for kind in (ProductKind(signs=""), *file.kinds.values())]
@@ -107,6 +108,10 @@ class BatchNames:
         is_seed = np.fromiter(map(self.names.knowledge.seeds.__contains__, resources), np.bool_)
         is_known: Bools = is_seed | self.tokens.vocabulary.among(self.names.unnamed_supplies, self.tokens.lemma[marks])
         return is_known
+
+    def name_a_part(self, marks: Ints) -> Bools:
+        """As "battery" does in "battery door"."""
+        return self.tokens.vocabulary.among(self.names.parts, self.tokens.word[marks + 1])
 
     def _of_remark(self, lemma: str, word: str, text: int, is_noun: bool) -> str:
         kind = self.kinds[text]

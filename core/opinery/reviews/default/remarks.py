@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinery.base.arrays import Floats, Ints
+from opinery.base.arrays import Bools, Floats, Ints, before
+from opinery.reviews.aspects.scope import is_of_another_product
 from opinery.reviews.default import amounts
 from opinery.reviews.default.mentions import Mentions, Shape
 from opinery.reviews.default.names import BatchNames
@@ -17,6 +18,9 @@ from opinery.text.vocabulary import word_set
 _NONE, _PRAISE, _COMPLAINT = range(3)
 # The log-odds that a remark needs, by whether its resource is known (row) and whether a cue governs it (column).
 _LEAST_MARGINS = STATE_UNIT * np.array([[5, 1.5], [1, 0]])
+_OTHER_PEOPLE = word_set("people others some reviewers reviews users everyone")
+_REPORTING = word_set("say claim complain mention report")
+_BACK_TO_THE_REVIEWER = word_set(", ; but however i my mine")
 
 
 class Remark(NamedTuple):
@@ -43,8 +47,16 @@ def _marked(tokens: Tokens, classes: Floats, names: BatchNames, cued: Ints) -> I
     is_known = names.are_known(marks, resources)
     is_sure = margin[marks] > _LEAST_MARGINS[is_known.astype(np.intp), np.isin(nouns, cued).astype(np.intp)]
     is_praise = classes[marks, _PRAISE] > classes[marks, _COMPLAINT]
+    is_sure &= ~(_is_hearsay(tokens, marks) | is_of_another_product(tokens, marks) | names.name_a_part(marks))
     for mark in np.flatnonzero(is_sure).tolist():
         yield Remark(int(nouns[mark]), resources[mark], "praise" if is_praise[mark] else "complaint")
+
+
+def _is_hearsay(tokens: Tokens, marks: Ints) -> Bools:
+    """In a clause that opens like "people say"."""
+    reports = before(tokens.word_in(_OTHER_PEOPLE)) & tokens.lemma_in(_REPORTING)
+    is_hearsay: Bools = reports[tokens.previous(reports | tokens.word_in(_BACK_TO_THE_REVIEWER), marks)]
+    return is_hearsay
 
 
 def _compared(tokens: Tokens, names: BatchNames, cued: Mentions) -> Iterator[Remark]:
