@@ -28,12 +28,14 @@ def findings(columns, *arguments):
 
 def test_each_finding_of_a_review_has_a_row(tmp_path):
     path = write_lines(tmp_path / "r", REVIEWS)
-    assert findings("product time term sentence line", "reviews", path) == [
+    found = findings("kind product time term sentence line", "reviews", path)
+    assert [row for kind, *row in found if kind == "resource"] == [
         ["'=A", "2025-01-01T00:00:00+00:00", "ink", "It guzzles ink.", "3"],
         ["'=A", "2025-01-01T00:00:00+00:00", "paper", "It wastes paper.", "3"],
         ["B", "2025-02-01T00:00:00+00:00", "paper", "It wastes paper.", "2"],
     ]
-    assert findings("id line", "reviews", path, "--domain", "printer") == [["a", "3"], ["a", "3"], ["b", "2"]]
+    found = findings("kind id line", "reviews", path, "--domain", "printer")
+    assert [row for kind, *row in found if kind == "resource"] == [["a", "3"], ["a", "3"], ["b", "2"]]
 
 
 def test_each_follows_the_region_and_the_order(tmp_path):
