@@ -25,8 +25,8 @@ _DOUBT = 5.0  # links' worth of zeros that every term and context starts with
 # whatever is frequent.
 _DILUTION = 0.3
 _LEAST_PURITY = 0.01
-_LEAST_SUPPORT = 0.15  # in a large graph
-_MIDDLING_GRAPH = 500  # links
+_LEAST_SUPPORT = 0.12  # in a large graph
+_MIDDLING_GRAPH = 200  # links
 _DOUBTED_REMARKS_WEIGHT = 2.0  # their one context stands for many wordings, so it is not doubted whole
 _TOLERANCE = 1e-11
 _MOST_STEPS = 500
