@@ -53,7 +53,8 @@ def _one_figure_each(usages: Sequence[Usage]) -> Sequence[tuple[str, str, int]]:
     kept = []
     for resource, figures in sorted(stated.items()):
         unit = mode(figure.unit for figure in figures)
-        kept.append((resource, unit, round(HUNDREDTHS * median(each.value for each in figures if each.unit == unit))))
+        values = [each.overall or each.value for each in figures if each.unit == unit]
+        kept.append((resource, unit, round(HUNDREDTHS * median(values))))
     return kept or ()
 
 

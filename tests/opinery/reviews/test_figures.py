@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opinery import Figure, OpineryError, Usage, read_review, read_reviews
+from opinery import Figure, OpineryError, Usage, rank_products, read_review, read_reviews
 from opinery.analysis.analyzer import Analyzer
 from opinery.model.folder import Model
 from opinery.reviews.figures.attach import attach_figures
@@ -111,6 +111,11 @@ def test_a_figures_resource_takes_the_name_that_the_model_gives_it():
 @given(st.lists(st.sampled_from([text for text, *_ in EXAMPLES + STATED] + NOT_STATED + [""]), max_size=6))
 def test_figures_are_the_same_alone_and_in_any_batch(texts):
     assert list(read_reviews(texts)) == [read_review(text) for text in texts]
+
+
+def test_a_highway_figure_counts_towards_the_typical_one_as_its_overall_estimate():
+    review = {"id": "1", "domain": "car", "product": "coupe", "text": "I get 23 mpg on the highway."}
+    assert [row.typical for row in rank_products([review], "fuel").rows] == [20]
 
 
 def test_the_paper_reads_no_figures():
