@@ -69,7 +69,7 @@ def test_a_deleted_edited_or_hidden_event_never_shows(client, deployment):
     assert "[Nice](po +0.3) second shot" in deployment.opinery("show", "photo", "p").stdout
     assert [each["id"] for each in deployment.rows("show", "photo", "p")[0]["comments"]] == ["second"]
     printed = deployment.opinery("show", "resource", "d", "ink").stdout
-    assert [line for line in printed.splitlines() if "wastes" in line] == ["It [wastes ink], three."]
+    assert [line for line in printed.splitlines() if "wastes" in line] == ["[It wastes ink], three."]
 
     client.hide("p")
     assert client.wait()

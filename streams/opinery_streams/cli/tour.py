@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import click
 import msgspec
 
-from opinery.base.rows import PhotoRow, ProductRow, ResourceRow
+from opinery.base.rows import PhotoRow, ResourceRow
 from opinery.questions.products import TopProducts
 from opinery.questions.rankings import TopPhotos, TopResources
 from opinery_streams.base.settings import Settings
 from opinery_streams.cli.output import print_rows, printable
+from opinery_streams.cli.product_table import print_products
 from opinery_streams.cli.waiting import WaitDisplay
 from opinery_streams.kafka.cluster import Cluster
 from opinery_streams.operations.waiting import wait
@@ -30,7 +31,9 @@ async def show_rankings(settings: Settings) -> None:
             blamed = max(resources, key=lambda row: row.complaints)
             question = TopProducts(blamed.domain, [blamed.term], worst=True, limit=_ROWS)
             products, _ = await question.answer(source)
-            _show(f"Most blamed for {blamed.term}", ProductRow, products)
+            if products:
+                click.secho(f"\nMost blamed for {printable(blamed.term)}", bold=True)
+                print_products(products)
         best = await TopPhotos("quality", limit=_ROWS).answer(source)
         _show("The best photographs", PhotoRow, best)
         saddest = await TopPhotos("gs", limit=_ROWS, worst=True).answer(source)
