@@ -33,6 +33,7 @@ nav:
       - explanation/architecture.md
       - explanation/resources.md
       - explanation/ranking.md
+      - explanation/aspects.md
       - explanation/products.md
       - explanation/figures.md
       - explanation/tagger.md
